@@ -1,0 +1,1 @@
+//! Ids, the types that pages show, and their validation.

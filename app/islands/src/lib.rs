@@ -1,0 +1,1 @@
+//! The parts of Blindpair's pages that run in the browser.

@@ -1,0 +1,1 @@
+//! Blindpair's pages, charts and translations, rendered on the server.

@@ -1,0 +1,1 @@
+//! Commands, routes and the job worker.

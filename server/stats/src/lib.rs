@@ -1,0 +1,1 @@
+//! Estimators for pairwise votes, without I/O.

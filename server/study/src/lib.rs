@@ -1,0 +1,1 @@
+//! Blindpair's use cases, each with its SQL.
