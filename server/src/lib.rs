@@ -1,1 +1,9 @@
-//! Commands, routes and the job worker.
+//! Commands, routes and the job worker: the wiring between Blindpair's other crates.
+#![recursion_limit = "256"]
+
+pub mod commands;
+mod files;
+mod generation;
+mod jobs;
+mod scoring;
+pub mod web;

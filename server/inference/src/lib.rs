@@ -1,1 +1,6 @@
 //! Language models and text encoders; no tensor leaves this crate.
+
+pub mod encoding;
+pub mod files;
+pub mod generation;
+mod ops;

@@ -1,0 +1,1 @@
+//! Islands of the organiser's and writer's pages.

@@ -1,0 +1,63 @@
+//! The site. A handler calls a use case and hands what it returns to a page.
+
+mod assets;
+mod audit;
+mod console;
+mod error;
+mod evaluator;
+mod guards;
+mod render;
+mod results;
+
+use std::sync::Arc;
+
+use axum::routing::get;
+use axum::{Router, middleware};
+use axum_extra::extract::cookie::{Cookie, SameSite};
+use blindpair_study::Db;
+use tower_http::CompressionLevel;
+use tower_http::compression::CompressionLayer;
+
+use error::WebError;
+
+#[derive(Clone)]
+pub struct Site {
+    pub db: Db,
+    /// The address that people open, without a slash at its end.
+    pub url: Arc<str>,
+}
+
+impl Site {
+    pub fn new(db: Db, url: &str) -> Self {
+        Self { db, url: url.trim_end_matches('/').into() }
+    }
+
+    /// A cookie that scripts cannot read and that other sites' posts do not carry.
+    fn cookie(&self, name: &'static str, value: String, path: String) -> Cookie<'static> {
+        Cookie::build((name, value))
+            .path(path)
+            .http_only(true)
+            .same_site(SameSite::Lax)
+            .secure(self.url.starts_with("https://"))
+            .permanent()
+            .build()
+    }
+}
+
+pub fn router(site: Site) -> Router {
+    // It fails only when it has been done already.
+    _ = any_spawner::Executor::init_tokio();
+    Router::new()
+        .merge(evaluator::routes())
+        .merge(console::routes())
+        .merge(results::routes())
+        .merge(audit::routes())
+        .route("/assets/{version}/{name}", get(assets::serve))
+        .route("/healthz", get(async || "ok"))
+        .fallback(async || WebError::not_found())
+        .layer(middleware::from_fn(error::show_as_page))
+        .layer(middleware::from_fn_with_state(site.clone(), guards::refuse_cross_site_posts))
+        .layer(middleware::map_response(guards::add_headers))
+        .layer(CompressionLayer::new().quality(CompressionLevel::Precise(4)))
+        .with_state(site)
+}

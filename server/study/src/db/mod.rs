@@ -1,0 +1,98 @@
+//! The connection to SQLite or PostgreSQL. Every query is written once, for both.
+
+mod bulk;
+
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use sqlx::any::AnyPoolOptions;
+use sqlx::migrate::{MigrateError, Migrator};
+use sqlx::{Any, AnyPool, Executor, Transaction};
+
+use crate::{Error, Result};
+pub(crate) use bulk::insert_rows;
+
+static MIGRATOR: Migrator = sqlx::migrate!("../../migrations");
+
+/// `synchronous = FULL` puts a commit on disk before it returns.
+const SQLITE_PRAGMAS: &str = "PRAGMA busy_timeout = 30000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL";
+
+pub(crate) type Tx = Transaction<'static, Any>;
+
+#[derive(Debug, Clone)]
+pub struct Db {
+    readers: AnyPool,
+    /// SQLite has one writer at a time. A queue for one connection is fairer and quicker than its busy-wait.
+    sqlite_writer: Option<AnyPool>,
+}
+
+impl Db {
+    /// Opens `sqlite://PATH` or `postgres://…`, and brings its schema up to date.
+    pub async fn open(url: &str) -> Result<Self> {
+        sqlx::any::install_default_drivers();
+        let db = if let Some(path) = url.strip_prefix("sqlite://") {
+            Self::open_sqlite(path).await?
+        } else if url.starts_with("postgres://") || url.starts_with("postgresql://") {
+            let readers = AnyPoolOptions::new().max_connections(16).connect(url).await?;
+            Self { readers, sqlite_writer: None }
+        } else {
+            return Err(Error::Invalid("the database must be given as sqlite://PATH or postgres://…".into()));
+        };
+        db.migrate().await?;
+        Ok(db)
+    }
+
+    async fn open_sqlite(path: &str) -> Result<Self> {
+        let url = format!("sqlite:{}?mode=rwc", utf8_percent_encode(path, NON_ALPHANUMERIC));
+        let pool = |connections| {
+            AnyPoolOptions::new()
+                .max_connections(connections)
+                .test_before_acquire(false)
+                .after_connect(|connection, _| Box::pin(async { connection.execute(SQLITE_PRAGMAS).await.map(drop) }))
+        };
+        let writer = pool(1).connect(&url).await?;
+        Ok(Self { readers: pool(8).connect_lazy(&url)?, sqlite_writer: Some(writer) })
+    }
+
+    async fn migrate(&self) -> Result<()> {
+        let outcome = if self.sqlite_writer.is_some() {
+            // sqlx locks PostgreSQL against two processes migrating at once, but not SQLite.
+            let mut tx = self.write().await?;
+            match MIGRATOR.run_direct(None, &mut *tx, false).await {
+                Ok(()) => Ok(tx.commit().await?),
+                failed => failed,
+            }
+        } else {
+            MIGRATOR.run(&self.readers).await
+        };
+        outcome.map_err(|error| match error {
+            MigrateError::VersionMissing(_) => {
+                Error::Invalid("this database was written by a newer Blindpair; upgrade to open it".into())
+            }
+            other => sqlx::Error::from(other).into(),
+        })
+    }
+
+    pub(crate) fn read(&self) -> &AnyPool {
+        &self.readers
+    }
+
+    /// Starts a write. On SQLite all other writers wait for it, so keep it short and never nest two.
+    pub(crate) async fn write(&self) -> Result<Tx> {
+        Ok(match &self.sqlite_writer {
+            Some(writer) => writer.begin_with("BEGIN IMMEDIATE").await?,
+            None => self.readers.begin().await?,
+        })
+    }
+
+    /// Waits for the connections to close, which leaves SQLite's data in its one file.
+    pub async fn close(&self) {
+        self.readers.close().await;
+        if let Some(writer) = &self.sqlite_writer {
+            writer.close().await;
+        }
+    }
+}
+
+/// The present moment, as the database stores it.
+pub(crate) fn now() -> i64 {
+    jiff::Timestamp::now().as_millisecond()
+}

@@ -1,0 +1,7 @@
+mod console;
+mod database;
+mod files;
+mod jobs;
+mod opening;
+mod results;
+mod voting;

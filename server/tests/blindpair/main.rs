@@ -1,0 +1,12 @@
+//! Tests of the executable, as users run it.
+
+mod browser;
+mod console;
+#[path = "../../study/tests/study/database.rs"]
+mod database;
+mod files;
+mod generation;
+mod product;
+mod results;
+mod scoring;
+mod voting;
