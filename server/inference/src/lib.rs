@@ -4,3 +4,5 @@ pub mod encoding;
 pub mod files;
 pub mod generation;
 mod ops;
+
+pub use ops::Precision;

@@ -1,0 +1,16 @@
+//! The few operations that models are made of, on f32 tensors with a row for each token.
+//!
+//! On the CPU they run fused SIMD kernels. On any other device they are plain candle.
+
+mod activation;
+mod attention;
+mod cpu;
+mod int8;
+mod linear;
+mod norm;
+
+pub use activation::Activation;
+pub use attention::{ScoreBias, attend, self_attention};
+pub use cpu::{columns, floats};
+pub use linear::{Linear, Precision};
+pub use norm::Norm;
