@@ -1,1 +1,0 @@
-//! What the organiser's console shows.

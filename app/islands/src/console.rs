@@ -1,1 +1,0 @@
-//! Islands of the organiser's and writer's pages.

@@ -1,1 +1,0 @@
-//! Browsing and managing a study.

@@ -1,0 +1,3 @@
+//! The use cases that only the organiser's pages have.
+
+pub mod studies;
