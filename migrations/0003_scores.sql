@@ -19,6 +19,8 @@ CREATE TABLE scores (
     -- The name of the human system that wrote the reference; empty when the score has none.
     reference TEXT NOT NULL,
     value DOUBLE PRECISION NOT NULL,
+    -- For a consistency metric: each summary sentence's score and its place in the article, as JSON.
+    evidence TEXT,
     PRIMARY KEY (article_id, system_id, prompt, language, signature_id, reference)
 );
 CREATE INDEX scores_by_signature ON scores (signature_id);
