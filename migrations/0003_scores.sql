@@ -24,3 +24,19 @@ CREATE TABLE scores (
     PRIMARY KEY (article_id, system_id, prompt, language, signature_id, reference)
 );
 CREATE INDEX scores_by_signature ON scores (signature_id);
+
+-- The discrimination test: an article's own summary against a decoy, a summary of another article.
+CREATE TABLE trials (
+    study_id BIGINT NOT NULL REFERENCES studies (id) ON DELETE CASCADE,
+    metric TEXT NOT NULL,
+    signature TEXT NOT NULL,
+    article_id BIGINT NOT NULL REFERENCES articles (id) ON DELETE CASCADE,
+    summary_id BIGINT NOT NULL,
+    decoy_id BIGINT NOT NULL,
+    -- ROUGE-1 against the article, and then the metric.
+    summary_overlap DOUBLE PRECISION NOT NULL,
+    decoy_overlap DOUBLE PRECISION NOT NULL,
+    summary_score DOUBLE PRECISION NOT NULL,
+    decoy_score DOUBLE PRECISION NOT NULL,
+    PRIMARY KEY (study_id, metric, signature, article_id)
+);
