@@ -1,0 +1,45 @@
+use blindpair_metrics::rouge::{Options, Rouge};
+use blindpair_metrics::{DecoyIndex, EvidenceIndex, consistency};
+
+#[test]
+fn evidence_joins_the_sentences_that_a_claim_draws_on() {
+    let article = ["The council met.", "It rained.", "A pool will be built.", "Nobody sang.", "It costs 240 million."];
+    let evidence = EvidenceIndex::new(&article).find("The pool will cost 240 million to build.");
+    let mut sources = evidence.sources;
+    sources.sort_unstable();
+    assert_eq!(sources, [0, 2, 4]);
+}
+
+#[test]
+fn an_endless_sentence_is_scored_whole() {
+    for text in ["ord ".repeat(1000), "字".repeat(2000)] {
+        let units = consistency::units(&text, "nb");
+        assert!(units.iter().all(|unit| unit.chars().count() <= 800));
+        assert_eq!(units.concat().replace(' ', ""), text.replace(' ', ""));
+    }
+}
+
+#[test]
+fn the_decoy_is_the_one_that_comparing_every_summary_finds() {
+    let text = |seed: usize, length: usize| -> String {
+        (1..=length).map(|place| format!("w{} ", (seed * 31 + place * place * (seed + 3)) % 47)).collect()
+    };
+    let summaries: Vec<String> = (0..30).map(|seed| text(seed, 5 + seed % 7)).collect();
+    let index = DecoyIndex::new(summaries.iter().map(String::as_str), "en");
+    let mut rouge = Rouge::new(Options { stem: true, noreval: false });
+    let mut skipped = 0;
+    for (own, summary) in summaries.iter().enumerate() {
+        let article = if own % 3 == 0 { summary.clone() } else { text(own + 100, 60) };
+        let prepared = rouge.prepare(&article, "en");
+        let overlap = |summary: &String| {
+            let summary = rouge.prepare(summary, "en");
+            rouge.score(&summary, &prepared).rouge1
+        };
+        let overlaps: Vec<f64> = summaries.iter().map(overlap).collect();
+        let best = overlaps.iter().copied().fold(0.0, f64::max);
+        let found = index.find(&article, own).map(|decoy| (overlaps[decoy.index], decoy.overlap, decoy.own_overlap));
+        assert_eq!(found, (best > overlaps[own]).then_some((best, best, overlaps[own])));
+        skipped += usize::from(found.is_none());
+    }
+    assert!((10..20).contains(&skipped));
+}

@@ -1,0 +1,4 @@
+mod consistency;
+mod flags;
+mod overlap;
+mod text;
