@@ -4,7 +4,9 @@ use std::num::NonZeroU32;
 
 use serde::{Deserialize, Serialize};
 
+use crate::ballot::Answer;
 use crate::keyword::keyword_enum;
+use crate::{Choice, Criterion};
 
 const MAX_TEXT_CHARACTERS: usize = 10_000;
 
@@ -36,6 +38,8 @@ pub struct Settings {
     pub pairs_per_evaluator: Option<NonZeroU32>,
     /// Also sets models against each other.
     pub model_pairs: bool,
+    /// The prompts whose summaries go to the vote. A model that has none of them takes part with its best prompt.
+    pub voting_prompts: Vec<String>,
     /// One ballot in this many is an attention check.
     pub check_every: Option<NonZeroU32>,
     /// How long an unanswered ballot keeps its pair from others.
@@ -60,6 +64,7 @@ impl Default for Settings {
             votes_per_pair: None,
             pairs_per_evaluator: None,
             model_pairs: false,
+            voting_prompts: Vec::new(),
             check_every: None,
             hold_minutes: const { NonZeroU32::new(30).unwrap() },
             invitation_only: false,
@@ -70,6 +75,17 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// The question that follows this answer, when it is a tie in a stepwise study and so not yet a vote.
+    pub fn next_question(&self, answer: &Answer) -> Option<Criterion> {
+        let goes_on = self.mode == Mode::Stepwise && answer.choice == Choice::Tie;
+        answer.criterion.unwrap_or(Criterion::Relevance).next().filter(|_| goes_on)
+    }
+
+    /// How many ballots an evaluator gets, out of the articles that they can read.
+    pub fn ballots_out_of(&self, articles: u32) -> u32 {
+        self.pairs_per_evaluator.map_or(articles, |limit| articles.min(limit.get()))
+    }
+
     /// The first thing wrong with these settings, in words for the organiser.
     pub fn problem(&self) -> Option<String> {
         let texts = [

@@ -12,6 +12,7 @@ pub mod jobs;
 mod random;
 pub mod results;
 pub mod scoring;
+pub mod site;
 mod study;
 pub mod voting;
 

@@ -32,6 +32,11 @@ impl Study {
         Self::from_row(&row)
     }
 
+    pub(crate) async fn with_id(db: &Db, id: StudyId) -> Result<Self> {
+        let row = sqlx::query("SELECT * FROM studies WHERE id = $1").bind(id.0).fetch_optional(db.read()).await?;
+        Self::from_row(&row.ok_or_else(deleted)?)
+    }
+
     /// Makes a draft study, or nothing if the name is taken.
     pub(crate) async fn insert(connection: &mut AnyConnection, name: &str) -> Result<Option<Self>> {
         check_name(name)?;
@@ -56,8 +61,7 @@ impl Study {
             .bind(id.0)
             .fetch_optional(&mut *tx)
             .await?;
-        let row = row.ok_or_else(|| Error::NotFound("the study has been deleted".into()))?;
-        Ok((tx, Self::from_row(&row)?))
+        Ok((tx, Self::from_row(&row.ok_or_else(deleted)?)?))
     }
 
     pub(crate) fn from_row(row: &AnyRow) -> Result<Self> {
@@ -75,6 +79,10 @@ impl Study {
     pub fn voting_path(&self) -> String {
         format!("/s/{}", self.link)
     }
+}
+
+fn deleted() -> Error {
+    Error::NotFound("the study has been deleted".into())
 }
 
 fn check_name(name: &str) -> Result<()> {

@@ -1,0 +1,156 @@
+//! Votes, skips, undos and withdrawals. Each can be sent again without effect.
+
+use blindpair_domain::ballot::{Answer, MAX_COMMENT_CHARACTERS, Outcome, SkipReason, Ticket};
+use blindpair_domain::settings::{Mode, Settings};
+use blindpair_domain::{Check, Criterion, Fault};
+
+use super::ballots::{State, StoredBallot};
+use super::participant::Role;
+use super::visit::Visit;
+use crate::{Error, Result};
+
+const MAX_SECONDS: f64 = 366.0 * 24.0 * 3600.0;
+
+/// Refuses what no ballot of this study offers.
+pub(super) fn check(answer: &Answer, settings: &Settings) -> Result<()> {
+    if settings.forced_choice && answer.choice.winner().is_none() {
+        return Err(Error::Invalid("This study asks for A or B.".into()));
+    }
+    // A browser counts a line break as one character and sends it as two.
+    if answer.comment.chars().filter(|&c| c != '\r').count() > MAX_COMMENT_CHARACTERS {
+        return Err(Error::Invalid(format!("A comment may hold at most {MAX_COMMENT_CHARACTERS} characters.")));
+    }
+    Ok(())
+}
+
+impl Visit<'_> {
+    pub(super) async fn vote(&mut self, answer: &Answer) -> Result<Outcome> {
+        let mut ballot = self.find(answer.ticket).await?;
+        if ballot.revision != answer.ticket.revision || ballot.state == State::Skipped {
+            return Ok(Outcome::Superseded);
+        }
+        if ballot.state == State::Voted {
+            return self.compare_with_stored(answer).await;
+        }
+        if !self.is_open {
+            return Ok(Outcome::Closed);
+        }
+        self.open.retain(|open| open.id != ballot.id);
+        let was_counted = ballot.counted;
+        self.count(&mut ballot).await?;
+        ballot.late |= ballot.counted - was_counted;
+        ballot.state = State::Voted;
+        ballot.save(self.tx).await?;
+        if self.participant.role != Role::Preview {
+            self.insert_vote(&ballot, answer).await?;
+        }
+        self.participant.answered += 1;
+        self.participant.last_ballot = Some(ballot.id);
+        self.participant.last_revision = ballot.revision;
+        Ok(Outcome::Saved)
+    }
+
+    pub(super) async fn skip(&mut self, ticket: Ticket, reason: SkipReason) -> Result<Outcome> {
+        let mut ballot = self.find(ticket).await?;
+        match ballot.state {
+            State::Skipped | State::Void => return Ok(Outcome::Saved),
+            State::Voted => return Ok(Outcome::Superseded),
+            State::Open if !self.is_open => return Ok(Outcome::Closed),
+            State::Open => {}
+        }
+        self.open.retain(|open| open.id != ballot.id);
+        // Reports count skips by their reason, and a preview must leave no trace there.
+        let is_preview = self.participant.role == Role::Preview;
+        ballot.skip_reason = (!is_preview).then(|| reason.to_string());
+        self.put_aside(ballot, if is_preview { State::Void } else { State::Skipped }).await?;
+        Ok(Outcome::Saved)
+    }
+
+    pub(super) async fn undo(&mut self, ticket: Ticket) -> Result<Outcome> {
+        let mut ballot = self.find(ticket).await?;
+        if self.participant.last_vote() != Some(ticket) {
+            return Ok(if ballot.state == State::Open { Outcome::Saved } else { Outcome::Superseded });
+        }
+        if !self.is_open {
+            return Ok(Outcome::Closed);
+        }
+        sqlx::query("DELETE FROM votes WHERE id = $1").bind(ballot.id).execute(&mut *self.tx).await?;
+        ballot.state = State::Open;
+        ballot.revision += 1;
+        ballot.save(self.tx).await?;
+        self.open = StoredBallot::open(self.tx, self.participant.evaluator_id).await?;
+        self.participant.answered -= 1;
+        self.participant.last_ballot = None;
+        Ok(Outcome::Saved)
+    }
+
+    pub(super) async fn withdraw(self) -> Result<Outcome> {
+        let evaluator = self.participant.evaluator_id;
+        for mut ballot in StoredBallot::counted(self.tx, evaluator).await? {
+            self.ledger.count(self.tx, &mut ballot, false).await?;
+        }
+        sqlx::query("DELETE FROM evaluators WHERE id = $1").bind(evaluator).execute(self.tx).await?;
+        Ok(Outcome::Saved)
+    }
+
+    async fn find(&mut self, ticket: Ticket) -> Result<StoredBallot> {
+        let ballot = match self.open.iter().find(|ballot| ballot.id == ticket.ballot.0) {
+            Some(ballot) => Some(ballot.clone()),
+            None => StoredBallot::find(self.tx, self.participant.evaluator_id, ticket.ballot).await?,
+        };
+        ballot.ok_or_else(|| Error::NotFound("This ballot is not one of yours.".into()))
+    }
+
+    async fn compare_with_stored(&mut self, answer: &Answer) -> Result<Outcome> {
+        let stored: Option<String> = sqlx::query_scalar("SELECT choice FROM votes WHERE id = $1")
+            .bind(answer.ticket.ballot.0)
+            .fetch_optional(&mut *self.tx)
+            .await?;
+        let differs = stored.is_some_and(|choice| choice != answer.choice.as_str());
+        Ok(if differs { Outcome::Superseded } else { Outcome::Saved })
+    }
+
+    async fn insert_vote(&mut self, ballot: &StoredBallot, answer: &Answer) -> Result<()> {
+        let winner = answer.choice.winner();
+        let first_question = (self.settings.mode == Mode::Stepwise).then_some(Criterion::Relevance);
+        let criterion = winner.and(answer.criterion.or(first_question));
+        let check =
+            ballot.decoy.map(|_| if winner == Some(ballot.side_of_y()) { Check::Passed } else { Check::Failed });
+        let on_server = (self.now - self.participant.shown_at).max(0) as f64 / 1000.0;
+        let seconds = answer.seconds.filter(|seconds| (0.0..MAX_SECONDS).contains(seconds)).unwrap_or(on_server);
+        let [a, b] = ballot.summaries();
+        let inserted = sqlx::query(
+            "INSERT INTO votes (id, study_id, evaluator_id, article_id, system_a, system_b, prompt_a, prompt_b, language,
+                                summary_a, summary_b, choice, criterion, faults_a, faults_b, comment, seconds, voted_at,
+                                attention_check, simulated)
+             SELECT $1, a.study_id, $2, $3, a.system_id, b.system_id, a.prompt, b.prompt, a.language,
+                    a.id, b.id, $6, $7, $8, $9, $10, $11, $12, $13, $14
+             FROM summaries a, summaries b WHERE a.id = $4 AND b.id = $5",
+        )
+        .bind(ballot.id)
+        .bind(self.participant.evaluator_id)
+        .bind(ballot.pair.article_id)
+        .bind(a)
+        .bind(b)
+        .bind(answer.choice.as_str())
+        .bind(criterion.map(Criterion::as_str))
+        .bind(distinct_tags(&answer.faults_a))
+        .bind(distinct_tags(&answer.faults_b))
+        // PostgreSQL cannot store NUL.
+        .bind(answer.comment.replace("\r\n", "\n").replace('\0', "\u{fffd}").trim())
+        .bind(seconds)
+        .bind(self.now)
+        .bind(check.map(Check::as_str))
+        .bind(i64::from(self.participant.role == Role::Simulated))
+        .execute(&mut *self.tx)
+        .await?;
+        match inserted.rows_affected() {
+            1 => Ok(()),
+            _ => Err(sqlx::Error::RowNotFound.into()),
+        }
+    }
+}
+
+fn distinct_tags(faults: &[Fault]) -> String {
+    Fault::join(&Vec::from_iter(Fault::ALL.iter().copied().filter(|fault| faults.contains(fault))))
+}

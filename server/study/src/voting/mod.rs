@@ -1,0 +1,20 @@
+//! Evaluators, their ballots and their votes.
+//!
+//! All changes go through the [`Station`], which takes the study's lock once for all the visits that are waiting.
+
+mod admission;
+mod answers;
+mod ballots;
+mod dealing;
+mod ledger;
+mod participant;
+mod simulation;
+mod station;
+mod texts;
+mod visit;
+
+pub use admission::{Admission, Booth, Evaluator, Invitation, invite, preview, revoke};
+pub use simulation::simulate_votes;
+pub use station::Station;
+pub use texts::Dealt;
+pub use visit::{Action, Reply};

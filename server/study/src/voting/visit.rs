@@ -1,0 +1,155 @@
+//! One request of one evaluator, under the study's lock: what they sent, then what they see next.
+
+use blindpair_domain::ballot::{Answer, Outcome, SkipReason, Ticket};
+use blindpair_domain::settings::Settings;
+use blindpair_domain::{EvaluatorId, StudyState};
+use sqlx::AnyConnection;
+
+use super::ballots::{State, StoredBallot};
+use super::ledger::Ledger;
+use super::participant::{Participant, Role};
+use super::texts::Dealt;
+use crate::{Result, Study};
+
+/// Until their first vote an evaluator holds pairs only this long, so that idle visitors cannot tie them all up.
+const FIRST_HOLD_MINUTES: u32 = 5;
+
+#[derive(Debug, Clone)]
+pub enum Action {
+    Look,
+    Vote(Answer),
+    Skip(Ticket, SkipReason),
+    Undo(Ticket),
+    /// Deletes the evaluator and all their votes.
+    Withdraw,
+}
+
+#[derive(Debug, Clone)]
+pub struct Reply {
+    pub outcome: Outcome,
+    /// The current ballot and any after it. Empty when the evaluator is done, or the study closed.
+    pub ballots: Vec<Dealt>,
+    pub answered: u32,
+    pub undo: Option<Ticket>,
+}
+
+impl Reply {
+    fn without_evaluator(outcome: Outcome) -> Self {
+        Self { outcome, ballots: Vec::new(), answered: 0, undo: None }
+    }
+}
+
+pub(super) struct Request {
+    pub evaluator: EvaluatorId,
+    pub action: Action,
+    /// How many unanswered ballots the evaluator should have afterwards.
+    pub ballots: usize,
+}
+
+pub(super) struct Visit<'a> {
+    pub tx: &'a mut AnyConnection,
+    pub ledger: &'a mut Ledger,
+    pub settings: &'a Settings,
+    pub is_open: bool,
+    pub participant: Participant,
+    /// The evaluator's unanswered ballots, the current one first.
+    pub open: Vec<StoredBallot>,
+    pub now: i64,
+}
+
+pub(super) async fn serve(
+    tx: &mut AnyConnection,
+    ledger: &mut Ledger,
+    study: &Study,
+    request: &Request,
+    now: i64,
+) -> Result<Reply> {
+    let Some(participant) = Participant::load(tx, request.evaluator).await? else {
+        return Ok(Reply::without_evaluator(Outcome::Superseded));
+    };
+    let before = participant.clone();
+    let open = StoredBallot::open(tx, participant.evaluator_id).await?;
+    let is_open = study.state == StudyState::Open || participant.role == Role::Preview;
+    let mut visit = Visit { tx, ledger, settings: &study.settings, is_open, participant, open, now };
+    let was_current = visit.open.first().map(|ballot| ballot.id);
+
+    let outcome = match &request.action {
+        Action::Look => Outcome::Saved,
+        Action::Vote(answer) => visit.vote(answer).await?,
+        Action::Skip(ticket, reason) => visit.skip(*ticket, *reason).await?,
+        Action::Undo(ticket) => visit.undo(*ticket).await?,
+        Action::Withdraw => return visit.withdraw().await.map(Reply::without_evaluator),
+    };
+    if is_open {
+        visit.void_withheld().await?;
+        visit.top_up(request.ballots).await?;
+    }
+    if visit.open.first().map(|ballot| ballot.id) != was_current {
+        visit.start_clock();
+    }
+    if visit.participant != before {
+        visit.participant.save(visit.tx).await?;
+    }
+    Ok(visit.reply(outcome, request.ballots))
+}
+
+impl Visit<'_> {
+    async fn void_withheld(&mut self) -> Result<()> {
+        let withheld: Vec<_> = self.open.extract_if(.., |ballot| ballot.active == 0).collect();
+        for ballot in withheld {
+            self.put_aside(ballot, State::Void).await?;
+        }
+        Ok(())
+    }
+
+    pub(super) async fn put_aside(&mut self, mut ballot: StoredBallot, state: State) -> Result<()> {
+        ballot.state = state;
+        if ballot.decoy.is_none() {
+            self.participant.lean -= ballot.lean();
+        }
+        self.ledger.count(self.tx, &mut ballot, false).await?;
+        ballot.save(self.tx).await
+    }
+
+    async fn top_up(&mut self, ballots: usize) -> Result<()> {
+        let allowed = i64::from(self.settings.ballots_out_of(u32::MAX)) - self.participant.answered;
+        while self.open.len() < ballots && (self.open.len() as i64) < allowed {
+            let Some(ballot) = self.deal().await? else { break };
+            self.open.push(ballot);
+            self.renew_hold();
+        }
+        Ok(())
+    }
+
+    fn start_clock(&mut self) {
+        self.participant.shown_at = self.now;
+        self.renew_hold();
+    }
+
+    fn renew_hold(&mut self) {
+        let full = self.settings.hold_minutes.get();
+        let minutes = if self.participant.answered == 0 { full.min(FIRST_HOLD_MINUTES) } else { full };
+        self.participant.held_until = (!self.open.is_empty()).then(|| self.now + i64::from(minutes) * 60_000);
+    }
+
+    fn reply(&self, outcome: Outcome, ballots: usize) -> Reply {
+        let answered = self.participant.answered as u32;
+        if !self.is_open {
+            return Reply { outcome, ballots: Vec::new(), answered, undo: None };
+        }
+        let skipped = self.participant.dealt - self.participant.answered - self.open.len() as i64;
+        let total = self.settings.ballots_out_of((self.participant.articles - skipped).max(0) as u32);
+        let undo = self.participant.last_vote();
+        let undos = std::iter::once(undo).chain(self.open.iter().map(|ballot| Some(ballot.ticket())));
+        let dealt =
+            (self.open.iter().take(ballots).zip(answered + 1..).zip(undos)).map(|((ballot, number), undo)| Dealt {
+                ticket: ballot.ticket(),
+                number,
+                total: total.max(number),
+                undo,
+                article: ballot.pair.article_id,
+                summaries: ballot.summaries(),
+            });
+        Reply { outcome, ballots: dealt.collect(), answered, undo }
+    }
+}
