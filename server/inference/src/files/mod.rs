@@ -16,7 +16,7 @@ pub use error::{Error, Result};
 use hub::Repository;
 pub use hub::is_hub_name;
 pub(crate) use machine::{available_memory, device, require_memory};
-pub(crate) use weights::Weights;
+pub(crate) use weights::{Weights, read_runs};
 
 /// Hears how a download goes, in words fit for a progress bar.
 pub type Notify = Arc<dyn Fn(String) + Send + Sync>;
@@ -101,9 +101,13 @@ impl ModelFiles {
     }
 
     fn read_json<T: DeserializeOwned>(&self, path: &Path) -> Result<T> {
-        let file = path.strip_prefix(&self.folder).unwrap_or(path).display().to_string();
+        let file = self.file_name(path);
         let bytes = std::fs::read(path).map_err(|cause| self.damaged(&file, cause))?;
         serde_json::from_slice(&bytes).map_err(|cause| self.damaged(&file, cause))
+    }
+
+    fn file_name(&self, path: &Path) -> String {
+        path.strip_prefix(&self.folder).unwrap_or(path).display().to_string()
     }
 
     fn missing(&self, file: &str) -> Error {

@@ -1,0 +1,54 @@
+//! Runs jobs: in the background for `serve` and `worker`, and in the foreground for a command.
+
+mod compute;
+mod foreground;
+mod progress;
+mod runner;
+
+use std::pin::pin;
+use std::time::Duration;
+
+use blindpair_study::Db;
+use blindpair_study::jobs::{Lease, Outcome};
+use futures::FutureExt;
+
+pub use compute::compute;
+pub use foreground::{describe, run_in_foreground};
+pub use progress::Progress;
+
+const IDLE_POLL: Duration = Duration::from_secs(1);
+
+/// Runs jobs until `stop`, and then hands the job under way back to the queue. It outlasts a database that is down.
+pub async fn work(db: Db, stop: impl Future<Output = ()>) {
+    let mut stop = pin!(stop.map(|()| Outcome::Released).fuse());
+    while !futures::future::FusedFuture::is_terminated(&*stop) {
+        match Lease::claim(&db).await {
+            Ok(Some(lease)) => {
+                let (study, job) = (lease.study.name.clone(), lease.request.title());
+                tracing::info!(study, job, "job started");
+                match runner::run(&db, lease, &Progress::default(), &mut stop).await {
+                    Outcome::Done => tracing::info!(study, job, "job done"),
+                    Outcome::Failed(reason) => tracing::error!(study, job, reason, "job failed"),
+                    Outcome::Cancelled => tracing::info!(study, job, "job cancelled"),
+                    Outcome::Released => tracing::info!(study, job, "job handed back"),
+                }
+                continue;
+            }
+            Ok(None) => {}
+            Err(error) => tracing::error!(%error, "cannot look for jobs"),
+        }
+        _ = tokio::time::timeout(IDLE_POLL, &mut stop).await;
+    }
+}
+
+/// Waits for Ctrl-C or SIGTERM.
+pub async fn stop_signal() {
+    #[cfg(unix)]
+    if let Ok(mut terminate) = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate()) {
+        return tokio::select! {
+            _ = terminate.recv() => {}
+            _ = tokio::signal::ctrl_c() => {}
+        };
+    }
+    _ = tokio::signal::ctrl_c().await;
+}

@@ -1,1 +1,0 @@
-//! Storing generated summaries.
