@@ -5,5 +5,6 @@ pub mod commands;
 mod files;
 mod generation;
 mod jobs;
+mod report;
 mod scoring;
 pub mod web;

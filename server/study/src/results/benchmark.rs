@@ -73,13 +73,18 @@ fn grid(data: &Data) -> Vec<PromptResult> {
         }
     }
     let is_model = |variant: u32| data.system_of(variant).kind == Kind::Model;
-    let listed = cells.into_iter().zip(0..).filter(|(cell, at)| is_model(*at) && (cell.outputs > 0 || !cell.scores.is_empty()));
+    let listed =
+        cells.into_iter().zip(0..).filter(|(cell, at)| is_model(*at) && (cell.outputs > 0 || !cell.scores.is_empty()));
     let mut cells: Vec<PromptResult> = listed.map(|(cell, _)| cell).collect();
     for prompts in cells.chunk_by_mut(|a, b| (&a.model, &a.language) == (&b.model, &b.language)) {
         let merit = |cell: &PromptResult| {
-            ([Metric::BertScore, Metric::RougeLsum].map(|metric| cell.scores.get(metric.as_str()).copied()), cell.outputs > cell.empty_outputs)
+            (
+                [Metric::BertScore, Metric::RougeLsum].map(|metric| cell.scores.get(metric.as_str()).copied()),
+                cell.outputs > cell.empty_outputs,
+            )
         };
-        if let Some(best) = prompts.iter_mut().reduce(|best, next| if merit(next) > merit(best) { next } else { best }) {
+        if let Some(best) = prompts.iter_mut().reduce(|best, next| if merit(next) > merit(best) { next } else { best })
+        {
             best.best = true;
         }
     }

@@ -32,7 +32,8 @@ impl ReportCache {
         let slot = self.slot(study.id);
         let mut kept = slot.lock().await;
         let started = Instant::now();
-        if let Some(kept) = kept.as_ref().filter(|kept| kept.revision >= study.revision || started < kept.stands_until) {
+        if let Some(kept) = kept.as_ref().filter(|kept| kept.revision >= study.revision || started < kept.stands_until)
+        {
             return Ok(kept.report.clone());
         }
         let report = Arc::new(super::report(db, study).await?);

@@ -111,7 +111,8 @@ impl Data {
         votes.par_sort_unstable();
         let is_set_aside = |vote: &mut Vote| vote.check.is_some() || evaluators[vote.evaluator as usize].excluded != 0;
         let set_aside = votes.extract_if(.., is_set_aside).collect();
-        let scores = rows.scores.into_par_iter().map(|(of, groups)| Scores::index(of.shown, &groups, &numbers, &rows.systems));
+        let scores =
+            rows.scores.into_par_iter().map(|(of, groups)| Scores::index(of.shown, &groups, &numbers, &rows.systems));
         let mut data = Self {
             scores: scores.collect(),
             texts: rows.texts.iter().flat_map(|group| numbers.texts(group)).collect(),
@@ -168,4 +169,3 @@ fn keep_voters(evaluators: Vec<Evaluator>, votes: &mut [Vote]) -> Vec<Evaluator>
     votes.iter_mut().for_each(|vote| vote.evaluator = voters_before[vote.evaluator as usize]);
     evaluators.into_iter().zip(has_voted).filter_map(|(evaluator, voted)| voted.then_some(evaluator)).collect()
 }
-

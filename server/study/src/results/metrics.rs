@@ -99,7 +99,12 @@ fn correlation(metric: &str, systems: &[SystemResult]) -> Option<Correlation> {
     if x.len() < MIN_SYSTEMS_TO_CORRELATE {
         return None;
     }
-    Some(Correlation { systems: x.len(), pearson: pearson(&x, &y)?, spearman: spearman(&x, &y)?, kendall: kendall(&x, &y)? })
+    Some(Correlation {
+        systems: x.len(),
+        pearson: pearson(&x, &y)?,
+        spearman: spearman(&x, &y)?,
+        kendall: kendall(&x, &y)?,
+    })
 }
 
 /// Ordered by the gap in score times people's margin, which is shrunk so that 3 to 0 weighs more than 1 to 0.

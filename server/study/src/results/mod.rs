@@ -61,7 +61,8 @@ fn compute(study: &Study, data: &Data, remarks: Remarks) -> Report {
         skips: remarks.skips,
     };
     let settings = &study.settings;
-    let ballot = remarks.has_ballots.then_some(BallotDesign { mode: settings.mode, forced_choice: settings.forced_choice });
+    let ballot =
+        remarks.has_ballots.then_some(BallotDesign { mode: settings.mode, forced_choice: settings.forced_choice });
     Report {
         study: study.name.clone(),
         human_vs_model: preferences.overall,

@@ -55,7 +55,9 @@ impl Numbers {
     pub fn texts(&self, group: &TextGroup) -> impl Iterator<Item = (SummaryKey, Text)> {
         let keys = self.summaries(group.system_id, &group.language, &group.prompt, &group.articles);
         let members = keys.into_iter().zip(unpack(&group.characters));
-        members.filter_map(|(key, characters)| Some((key?, Text { characters: characters?, withheld: group.withheld != 0 })))
+        members.filter_map(|(key, characters)| {
+            Some((key?, Text { characters: characters?, withheld: group.withheld != 0 }))
+        })
     }
 
     pub fn votes(&self, group: &VoteGroup) -> Result<Vec<Vote>> {

@@ -77,7 +77,9 @@ fn needed(difference: f64, design_effect: f64, cast: u64) -> VotesNeeded {
 /// Adds to the report the votes needed to tell a win-rate this many percentage points from 50%.
 pub fn plan_for_difference(report: &mut Report, points: f64) -> Result<()> {
     if !(0.1..=49.0).contains(&points) {
-        return Err(Error::Invalid("give the difference in percentage points, from 0.1 to 49: 8 means 58% against 50%".into()));
+        return Err(Error::Invalid(
+            "give the difference in percentage points, from 0.1 to 49: 8 means 58% against 50%".into(),
+        ));
     }
     if let Some(Stopping { votes_needed, design_effect, .. }) = &mut report.stopping {
         votes_needed.push(needed(points / 100.0, *design_effect, report.human_vs_model.comparisons));

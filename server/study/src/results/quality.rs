@@ -53,7 +53,8 @@ fn agree<'a>(votes: impl Iterator<Item = &'a Vote>) -> (Agreement, Vec<Observati
 }
 
 fn at_equal_length(data: &Data) -> Option<Estimate> {
-    let log_ratio = |[human, model]: [u32; 2]| (human.min(model) > 0).then(|| (f64::from(human) / f64::from(model)).ln());
+    let log_ratio =
+        |[human, model]: [u32; 2]| (human.min(model) > 0).then(|| (f64::from(human) / f64::from(model)).ln());
     let of_pair: Vec<Option<f64>> = data.pairs.iter().map(|pair| pair.characters.and_then(log_ratio)).collect();
     let known = data.human_against_model().filter_map(|vote| Some((vote.outcome(0), of_pair[vote.pair as usize]?)));
     let (outcomes, log_ratios): (Vec<_>, Vec<_>) = known.unzip();

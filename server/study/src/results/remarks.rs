@@ -50,7 +50,9 @@ impl Remarks {
         );
         let mut faults = BTreeMap::<i64, BTreeMap<Fault, u64>>::new();
         let mut comment_count = 0;
-        for (a, of_a, b, of_b, votes, comments) in fetch::<(i64, String, i64, String, i64, i64)>(db, tags, study.0).await? {
+        for (a, of_a, b, of_b, votes, comments) in
+            fetch::<(i64, String, i64, String, i64, i64)>(db, tags, study.0).await?
+        {
             comment_count += comments as u64;
             for (system, tags) in [(a, of_a), (b, of_b)] {
                 for fault in Fault::split(&tags)? {
@@ -60,7 +62,15 @@ impl Remarks {
         }
         let newest = comments!("ORDER BY COALESCE(v.voted_at, 0) DESC, v.comment, e.name, t.name LIMIT 1000");
         let comments = sorted_comments(fetch(db, newest, study.0).await?)?;
-        Ok(Self { faults, comments, comment_count, skips: BTreeMap::new(), has_ballots: false })
+        let skipped = "SELECT COALESCE(b.skip_reason, 'other'), COUNT(*) FROM ballots b
+            JOIN participants p ON p.evaluator_id = b.evaluator_id JOIN evaluators e ON e.id = b.evaluator_id
+            WHERE b.state = 'skipped' AND p.study_id = $1 AND p.role <> 'preview' AND e.excluded = 0 GROUP BY 1";
+        let skips = fetch::<(String, i64)>(db, skipped, study.0).await?;
+        let skips = skips.into_iter().map(|(reason, ballots)| (reason, ballots as u64)).collect();
+        let answered =
+            "SELECT evaluator_id FROM participants WHERE study_id = $1 AND role <> 'preview' AND answered > 0 LIMIT 1";
+        let has_ballots = !fetch::<(i64,)>(db, answered, study.0).await?.is_empty();
+        Ok(Self { faults, comments, comment_count, skips, has_ballots })
     }
 }
 

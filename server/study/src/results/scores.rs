@@ -53,7 +53,8 @@ impl Scores {
 
     /// Each side's best score over the references that both have, which leaves out their own writers.
     pub fn of_pair(&self, pair: &Pair) -> Option<[f64; 2]> {
-        let [first, second] = pair.sides.map(|variant| self.positions.get(&SummaryKey { variant, article: pair.article }));
+        let [first, second] =
+            pair.sides.map(|variant| self.positions.get(&SummaryKey { variant, article: pair.article }));
         let (first, second) = (&self.scores[first?.clone()], &self.scores[second?.clone()]);
         let shared = first.iter().filter_map(|own| {
             second.iter().find(|other| other.reference == own.reference).map(|other| [own.value, other.value])

@@ -101,7 +101,8 @@ fn add_mean_scores(data: &Data, rows: &mut [SystemResult]) {
 /// Where a system has votes, only the prompts that were voted on are taken to be in the vote.
 fn showable(data: &Data) -> impl Fn(&SummaryKey) -> bool {
     let voted: FxHashSet<u32> = data.pairs.iter().flat_map(|pair| pair.sides).collect();
-    let prompts: FxHashSet<_> = voted.into_iter().map(|side| data.variant(side)).map(|one| (one.system, &one.prompt)).collect();
+    let prompts: FxHashSet<_> =
+        voted.into_iter().map(|side| data.variant(side)).map(|one| (one.system, &one.prompt)).collect();
     let systems: FxHashSet<u32> = prompts.iter().map(|(system, _)| *system).collect();
     let is_fit = move |summary: &SummaryKey| {
         let variant = data.variant(summary.variant);
@@ -110,7 +111,8 @@ fn showable(data: &Data) -> impl Fn(&SummaryKey) -> bool {
     };
     let place = |summary: &SummaryKey| (summary.article, &data.variant(summary.variant).language);
     let is_human = |summary: &SummaryKey| data.system_of(summary.variant).kind == Kind::Human;
-    let opposed: FxHashSet<_> = data.texts.keys().filter(|other| !is_human(other) && is_fit(other)).map(place).collect();
+    let opposed: FxHashSet<_> =
+        data.texts.keys().filter(|other| !is_human(other) && is_fit(other)).map(place).collect();
     move |summary| is_fit(summary) && (!is_human(summary) || opposed.is_empty() || opposed.contains(&place(summary)))
 }
 

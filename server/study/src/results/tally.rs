@@ -62,5 +62,11 @@ pub(super) fn estimate(rate: Rate) -> Estimate {
         (false, false) => None,
     };
     let interval = rate.interval();
-    Estimate { comparisons: rate.votes as u64, rate: rate.estimate, ci_low: interval.low, ci_high: interval.high, does_not_cover }
+    Estimate {
+        comparisons: rate.votes as u64,
+        rate: rate.estimate,
+        ci_low: interval.low,
+        ci_high: interval.high,
+        does_not_cover,
+    }
 }

@@ -1,0 +1,74 @@
+//! Models by their scores alone, as in NorSumm.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use blindpair_domain::results::{PromptResult, Report};
+
+use super::headline_metrics;
+use crate::console::parts::grouped;
+use crate::results::blocks::{Block, Cell, cell, figure, table};
+use crate::results::numbers::{language_name, metric_name, prompt_name, score};
+
+pub(super) fn blocks(report: &Report) -> Vec<Block> {
+    let grid = &report.benchmark.grid;
+    if grid.is_empty() {
+        return Vec::new();
+    }
+    let metrics = headline_metrics(report);
+    let languages: BTreeSet<&str> = grid.iter().map(|one| one.language.as_str()).collect();
+    let mut blocks = best_prompts(report, &languages, &metrics);
+    blocks.push(Block::Note(
+        "Each output takes its best score over the references, and an empty output scores 0. A model’s prompt is \
+         its best by BERTScore, or by ROUGE-L without that. The best in each column is marked."
+            .into(),
+    ));
+    blocks.push(Block::Heading("Model by prompt".into()));
+    for language in languages {
+        let cells: Vec<&PromptResult> = grid.iter().filter(|one| one.language == language).collect();
+        let language = language_name(language);
+        for metric in &metrics {
+            let mean =
+                |one: &PromptResult| figure(one.scores.get(*metric), |mean| score(metric, *mean)).bold_if(one.best);
+            blocks.extend(by_prompt(format!("{}, {language}", metric_name(metric)), &cells, mean));
+        }
+        let empty = |one: &PromptResult| cell(format!("{} of {}", grouped(one.empty_outputs), grouped(one.outputs)));
+        blocks.extend(by_prompt(format!("Empty outputs, {language}"), &cells, empty));
+    }
+    blocks.push(Block::Note("Each model’s best prompt is marked.".into()));
+    blocks
+}
+
+fn best_prompts(report: &Report, languages: &BTreeSet<&str>, metrics: &[&str]) -> Vec<Block> {
+    let benchmark = &report.benchmark;
+    let models: BTreeSet<&String> = benchmark.grid.iter().map(|one| &one.model).collect();
+    let mut groups: Vec<(&str, BTreeMap<_, _>)> = Vec::new();
+    for language in languages {
+        let best = benchmark.grid.iter().filter(|one| one.best && one.language == *language);
+        groups.push((language_name(language), best.map(|one| (&one.model, &one.scores)).collect()));
+    }
+    if languages.len() > 1 {
+        groups.push(("Overall", benchmark.overall.iter().collect()));
+    }
+    let columns = || groups.iter().flat_map(|(name, scores)| metrics.iter().map(move |metric| (name, scores, *metric)));
+    let rows = models.into_iter().map(|model| {
+        let cells = columns().map(|(_, by_model, metric)| {
+            let own = by_model.get(model).and_then(|scores| scores.get(metric));
+            let is_best = own.is_some() && by_model.values().all(|other| other.get(metric) <= own);
+            figure(own, |mean| score(metric, *mean)).bold_if(is_best)
+        });
+        [cell(model)].into_iter().chain(cells).collect()
+    });
+    let headings = columns().map(|(name, _, metric)| format!("{name}: {}", metric_name(metric)));
+    table("Each model with its best prompt", ["Model".into()].into_iter().chain(headings), rows)
+}
+
+/// `cells` are in order of model.
+fn by_prompt(caption: String, cells: &[&PromptResult], show: impl Fn(&PromptResult) -> Cell) -> Vec<Block> {
+    let prompts: BTreeSet<&str> = cells.iter().map(|one| one.prompt.as_str()).collect();
+    let rows = cells.chunk_by(|a, b| a.model == b.model).map(|of_model| {
+        let under =
+            |prompt: &&str| of_model.iter().find(|one| one.prompt == *prompt).map_or(cell("–"), |one| show(one));
+        [cell(&of_model[0].model)].into_iter().chain(prompts.iter().map(under)).collect()
+    });
+    table(caption, ["Model"].into_iter().chain(prompts.iter().map(|prompt| prompt_name(prompt))), rows)
+}
