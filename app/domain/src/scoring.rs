@@ -76,6 +76,19 @@ impl Default for MetricList {
     }
 }
 
+/// Keeps the first of equal choices.
+impl FromIterator<MetricChoice> for MetricList {
+    fn from_iter<I: IntoIterator<Item = MetricChoice>>(choices: I) -> Self {
+        let mut distinct = Vec::new();
+        for choice in choices {
+            if !distinct.contains(&choice) {
+                distinct.push(choice);
+            }
+        }
+        Self(distinct)
+    }
+}
+
 impl FromStr for MetricList {
     type Err = String;
 
@@ -87,13 +100,14 @@ impl FromStr for MetricList {
                 if model.is_some() && metric.default_model().is_none() {
                     return Err(format!("{name} uses no model: write it without the colon"));
                 }
-                let choice = MetricChoice { metric, model: model.filter(|name| !name.is_empty()).map(str::to_owned) };
-                if !choices.contains(&choice) {
-                    choices.push(choice);
-                }
+                choices.push(MetricChoice { metric, model: model.filter(|name| !name.is_empty()).map(str::to_owned) });
             }
         }
-        if choices.is_empty() { Err("name at least one metric, such as rouge".into()) } else { Ok(Self(choices)) }
+        if choices.is_empty() {
+            Err("name at least one metric, such as rouge".into())
+        } else {
+            Ok(Self::from_iter(choices))
+        }
     }
 }
 
@@ -129,6 +143,8 @@ pub struct ScoreRequest {
     /// Whether ROUGE compares word stems.
     pub stem: bool,
     pub bertscore: BertScoreOptions,
+    /// Runs the discrimination test of each metric instead, on at most so many articles.
+    pub discriminate: Option<u32>,
     /// Whether a model may be a folder on this machine. Never set for a request from a browser.
     pub allow_folders: bool,
 }
@@ -140,6 +156,8 @@ pub struct BertScoreOptions {
     pub layer: Option<usize>,
     /// Weighs each token by how rare it is among the study's references.
     pub idf: bool,
-    /// The precision, recall and F1 of unrelated texts, which are rescaled to 0.
+    /// Stretches the scores so that unrelated texts get 0.
+    pub rescale: bool,
+    /// The precision, recall and F1 of unrelated texts; by default those between references of different articles.
     pub baseline: Option<[f64; 3]>,
 }

@@ -76,8 +76,8 @@ impl Config {
         } else if self.position_embedding_type.as_deref().is_some_and(|kind| kind != "absolute") {
             Some("its position_embedding_type must be absolute")
         } else if self.num_hidden_layers == 0 {
- Some("it has no layers")
- } else if self.hidden_size == 0 || !self.hidden_size.is_multiple_of(self.num_attention_heads) {
+            Some("it has no layers")
+        } else if self.hidden_size == 0 || !self.hidden_size.is_multiple_of(self.num_attention_heads) {
             Some("its hidden_size must be a multiple of its num_attention_heads")
         } else {
             (self.window() < 16).then_some("it reads fewer than 16 tokens")

@@ -41,7 +41,8 @@ impl Entailment {
             || Transformer::load(files, config.clone(), config.num_hidden_layers, precision),
         );
         let transformer = transformer?;
-        let [pooler, classifier] = [pooler, classifier].map(|name| transformer.checkpoint.linear(&[name], Precision::F32));
+        let [pooler, classifier] =
+            [pooler, classifier].map(|name| transformer.checkpoint.linear(&[name], Precision::F32));
         Ok(Self { transformer, tokenizer: tokenizer?, pooler: pooler?, activation, classifier: classifier?, label })
     }
 

@@ -94,7 +94,8 @@ impl Pooling {
     /// Older configs have a flag for each mode, and newer ones name it.
     fn read(files: &ModelFiles, path: &str) -> Result<Self> {
         let config: HashMap<String, Value> = files.json(&format!("{path}/config.json"))?;
-        let flagged = config.iter().filter(|(_, on)| **on == true).filter_map(|(key, _)| key.strip_prefix("pooling_mode_"));
+        let flagged =
+            config.iter().filter(|(_, on)| **on == true).filter_map(|(key, _)| key.strip_prefix("pooling_mode_"));
         let modes: Vec<&str> = flagged.chain(config.get("pooling_mode").and_then(Value::as_str)).collect();
         match modes[..] {
             ["cls" | "cls_token"] => Ok(Self::First),
@@ -137,7 +138,9 @@ impl Dense {
         };
         let tensors = match files.optional_path(&format!("{path}/model.safetensors"))? {
             Some(file) => candle_core::safetensors::load(file, &Device::Cpu)?,
-            None => HashMap::from_iter(candle_core::pickle::read_all(files.path(&format!("{path}/pytorch_model.bin"))?)?),
+            None => {
+                HashMap::from_iter(candle_core::pickle::read_all(files.path(&format!("{path}/pytorch_model.bin"))?)?)
+            }
         };
         let tensor = |name| tensors.get(name).map(|tensor| tensor.to_device(device)).transpose();
         let weight = tensor("linear.weight")?.ok_or_else(|| files.damaged(path, "it has no linear.weight"))?;

@@ -47,7 +47,12 @@ fn word_pieces(files: &ModelFiles) -> Result<Tokenizer> {
     let mut tokenizer = Tokenizer::new(WordPiece::from_file(&files.path("vocab.txt")?.to_string_lossy()).build()?);
     let [end, start] = ["[SEP]", "[CLS]"].map(|token| Some((token.to_owned(), tokenizer.token_to_id(token)?)));
     let (end, start) = end.zip(start).ok_or_else(|| files.damaged("vocab.txt", "it lacks [CLS] or [SEP]"))?;
-    tokenizer.with_normalizer(Some(BertNormalizer::new(true, true, settings["strip_accents"].as_bool(), lower_case)))?;
+    tokenizer.with_normalizer(Some(BertNormalizer::new(
+        true,
+        true,
+        settings["strip_accents"].as_bool(),
+        lower_case,
+    )))?;
     tokenizer.with_pre_tokenizer(Some(BertPreTokenizer)).with_post_processor(Some(BertProcessing::new(end, start)));
     Ok(tokenizer)
 }

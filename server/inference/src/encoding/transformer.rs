@@ -62,7 +62,8 @@ impl Transformer {
     /// Batches of about equal size, so that the last is no small remainder.
     fn batches<'a>(&self, sequences: &'a [Sequence]) -> Vec<&'a [Sequence]> {
         let on_cpu = self.checkpoint.weights.device().is_cpu();
-        let budget = if on_cpu { MOST_TOKENS.min(TOKENS_TO_A_THREAD * rayon::current_num_threads()) } else { MOST_TOKENS };
+        let budget =
+            if on_cpu { MOST_TOKENS.min(TOKENS_TO_A_THREAD * rayon::current_num_threads()) } else { MOST_TOKENS };
         let total: usize = sequences.iter().map(|sequence| sequence.ids.len()).sum();
         let size = total.div_ceil((total / budget).max(1));
         let mut tokens = 0;
@@ -86,7 +87,12 @@ struct Block {
 }
 
 impl Block {
-    fn load(checkpoint: &Checkpoint, index: usize, distances: Option<&Distances>, precision: Precision) -> Result<Self> {
+    fn load(
+        checkpoint: &Checkpoint,
+        index: usize,
+        distances: Option<&Distances>,
+        precision: Precision,
+    ) -> Result<Self> {
         let names = &checkpoint.names;
         let name = |part: &str| format!("{}.{index}.{part}", names.blocks);
         let linear = |part| checkpoint.linear(&[name(part)], precision);
@@ -107,7 +113,8 @@ impl Block {
         let projected = self.query_key_value.forward(&input)?;
         let mut context = self_attention(&projected, lengths, config.num_attention_heads, config.score_scale(), bias)?;
         if output == Output::FirstToken {
-            let starts = lengths.iter().scan(0, |start, &length| Some(std::mem::replace(start, *start + length as u32)));
+            let starts =
+                lengths.iter().scan(0, |start, &length| Some(std::mem::replace(start, *start + length as u32)));
             let starts = Tensor::from_iter(starts, input.device())?;
             (context, input) = (context.index_select(&starts, 0)?, input.index_select(&starts, 0)?);
         }

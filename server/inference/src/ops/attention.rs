@@ -5,7 +5,7 @@ use std::{mem::MaybeUninit, ops::Range};
 use candle_core::{D, Device, Result, Tensor};
 use rayon::prelude::*;
 use rten_simd::SimdOp;
-use rten_tensor::{Matrix, MatrixLayout};
+use rten_tensor::Matrix;
 use rten_vecmath::Softmax;
 
 use super::{
@@ -21,22 +21,6 @@ pub trait ScoreBias: Sync {
 
     /// On other devices: `[heads, length, length]`, from queries and keys of `[heads, length, head width]`.
     fn tensor(&self, queries: &Tensor, keys: &Tensor) -> Result<Tensor>;
-}
-
-/// One head on the CPU: a row for each query. `adjust` may mask or bias the scaled scores.
-pub fn attend(
-    queries: Matrix,
-    keys: Matrix,
-    values: Matrix,
-    scale: f32,
-    adjust: impl FnOnce(&mut [f32]) -> Result<()>,
-) -> Result<Vec<f32>> {
-    let mut scores = multiply(queries, keys.transposed(), scale)?;
-    adjust(&mut scores)?;
-    for row in scores.chunks_mut(keys.rows()) {
-        Softmax::new_mut(row).dispatch();
-    }
-    multiply(columns(&scores, keys.rows(), 0..queries.rows(), 0..keys.rows()), values, 1.0)
 }
 
 /// Every token attends to its own sequence. A row of `qkv` is a token's query, key and value.
@@ -81,8 +65,12 @@ impl Attention<'_> {
                 let start = part * self.width + head * size;
                 columns(qkv, 3 * self.width, rows.clone(), start..start + size)
             });
-            let adjust = |scores: &mut _| self.bias.map_or(Ok(()), |bias| bias.add_to(scores, head, queries, keys));
-            attend(queries, keys, values, self.scale, adjust)
+            let mut scores = multiply(queries, keys.transposed(), self.scale)?;
+            if let Some(bias) = self.bias {
+                bias.add_to(&mut scores, head, queries, keys)?;
+            }
+            scores.chunks_mut(rows.len()).for_each(|row| _ = Softmax::new_mut(row).dispatch());
+            multiply(columns(&scores, rows.len(), 0..rows.len(), 0..rows.len()), values, 1.0)
         };
         let heads: Vec<Vec<f32>> = (0..self.heads).into_par_iter().map(one_head).collect::<Result<_>>()?;
         for (token, row) in out.chunks_mut(self.width).enumerate() {

@@ -67,8 +67,10 @@ impl Int8Weights {
     }
 }
 
-/// The rows as bytes, with each row's step and zero point.
-fn quantize(input: &[f32], width: usize) -> Result<(Vec<u8>, Vec<(f32, u8)>)> {
+/// A row's step and zero point.
+type Scale = (f32, u8);
+
+fn quantize(input: &[f32], width: usize) -> Result<(Vec<u8>, Vec<Scale>)> {
     let mut ranges = Vec::with_capacity(input.len() / width);
     let fill = |bytes: &mut [MaybeUninit<u8>]| {
         for (row, bytes) in input.chunks(width).zip(bytes.chunks_mut(width)) {

@@ -10,7 +10,7 @@ mod linear;
 mod norm;
 
 pub use activation::Activation;
-pub use attention::{ScoreBias, attend, self_attention};
-pub use cpu::{columns, floats};
+pub use attention::{ScoreBias, self_attention};
+pub use cpu::{columns, filled, floats, multiply};
 pub use linear::{Linear, Precision};
 pub use norm::Norm;
