@@ -92,6 +92,26 @@ keyword_enum! {
         /// The ballot has a different answer already, or has been undone since.
         Superseded = "superseded",
         Closed = "closed",
+        /// It was no answer that this evaluator's ballot offers.
+        Refused = "refused",
+    }
+}
+
+/// A recruitment service's name for an evaluator.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct ParticipantId(String);
+
+impl ParticipantId {
+    const MAX_LENGTH: usize = 100;
+
+    /// Takes only characters that need no escaping anywhere, which also keeps e-mail addresses out.
+    pub fn parse(id: &str) -> Option<Self> {
+        let is_plain = id.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
+        (is_plain && (1..=Self::MAX_LENGTH).contains(&id.len())).then(|| Self(id.to_owned()))
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
     }
 }
 

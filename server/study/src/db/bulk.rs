@@ -15,8 +15,8 @@ pub(crate) type AnyQuery<'q> = Query<'q, Any, AnyArguments>;
 /// `into` is `INSERT INTO table (columns)`, and `bind` binds one row's values in that order.
 pub(crate) async fn insert_rows<T: Sync>(
     connection: &mut AnyConnection,
-    into: &'static str,
-    on_conflict: &'static str,
+    into: &str,
+    on_conflict: &str,
     rows: &[T],
     bind: impl for<'q> Fn(AnyQuery<'q>, &T) -> AnyQuery<'q>,
 ) -> Result<u64> {

@@ -1,7 +1,10 @@
 //! The summaries that evaluators may be shown, and the pairs that they form.
 
+use std::collections::{HashMap, HashSet};
+
 use blindpair_domain::Kind;
 
+use crate::results::best_prompts;
 use crate::{Db, Result, Study};
 
 #[derive(Debug, sqlx::FromRow)]
@@ -26,8 +29,41 @@ pub(super) async fn load(db: &Db, study: &Study) -> Result<Vec<Candidate>> {
     .bind(study.id.0)
     .fetch_all(db.read())
     .await?;
+    keep_voting_prompts(db, study, &mut candidates).await?;
     candidates.sort_unstable_by(|a, b| (a.article_id, &a.language, a.id).cmp(&(b.article_id, &b.language, b.id)));
     Ok(candidates)
+}
+
+/// Of a model's prompts in one language: those that the organiser chose, else the best. Unscored, they all stay.
+async fn keep_voting_prompts(db: &Db, study: &Study, candidates: &mut Vec<Candidate>) -> Result<()> {
+    let mut prompts: HashMap<(i64, String), HashSet<String>> = HashMap::new();
+    for summary in candidates.iter().filter(|summary| summary.kind == Kind::Model) {
+        prompts.entry((summary.system_id, summary.language.clone())).or_default().insert(summary.prompt.clone());
+    }
+    prompts.retain(|_, prompts| prompts.len() > 1);
+    if prompts.is_empty() {
+        return Ok(());
+    }
+    let scored: Vec<i64> = sqlx::query_scalar(
+        "SELECT DISTINCT c.system_id FROM scores c JOIN signatures g ON g.id = c.signature_id
+         WHERE g.study_id = $1 AND g.metric IN ('bertscore', 'rougeLsum')",
+    )
+    .bind(study.id.0)
+    .fetch_all(db.read())
+    .await?;
+    let chosen = &study.settings.voting_prompts;
+    for best in best_prompts(db, study.id).await? {
+        let Some(prompts) = prompts.get_mut(&(best.system.0, best.language)) else { continue };
+        if prompts.iter().any(|prompt| chosen.contains(prompt)) {
+            prompts.retain(|prompt| chosen.contains(prompt));
+        } else if scored.contains(&best.system.0) && prompts.contains(&best.prompt) {
+            prompts.retain(|prompt| *prompt == best.prompt);
+        }
+    }
+    candidates.retain(|summary| {
+        prompts.get(&(summary.system_id, summary.language.clone())).is_none_or(|kept| kept.contains(&summary.prompt))
+    });
+    Ok(())
 }
 
 /// Each pair has a model's summary first. Of two models' summaries the lower id leads, which is a fair draw.

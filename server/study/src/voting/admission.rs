@@ -1,27 +1,28 @@
 //! How someone becomes an evaluator, and is known again. No address, name or e-mail is stored.
 
+use std::sync::Arc;
+
+use blindpair_domain::ballot::ParticipantId;
 use blindpair_domain::settings::Settings;
 use blindpair_domain::{EvaluatorId, StudyId, StudyState};
 use sqlx::{AnyConnection, Row};
 
+use super::enrolment::{add_nameless, add_participant, add_token};
 use super::participant::Role;
-use crate::db::now;
-use crate::{Db, Error, Result, Study, design, random};
+use crate::{Db, Result, Study, design, random};
 
-const MAX_PARTICIPANT_ID: usize = 100;
 /// A shorter participant id could be guessed, so it does not sign anyone in a second time.
 const UNGUESSABLE_ID: usize = 12;
-const MAX_INVITATIONS: u32 = 10_000;
-const PREVIEW_LIFE_MS: i64 = 24 * 60 * 60 * 1000;
 
 /// A study as the holder of its link may know it.
 #[derive(Debug, Clone)]
 pub struct Booth {
     pub study: StudyId,
     pub state: StudyState,
-    pub settings: Settings,
+    pub settings: Arc<Settings>,
     /// The visitor, if their token is known here.
     pub evaluator: Option<Evaluator>,
+    evaluator_name: Option<String>,
 }
 
 /// Only a token makes one.
@@ -33,29 +34,20 @@ pub struct Evaluator {
     pub is_preview: bool,
 }
 
-#[derive(Debug, PartialEq, Eq)]
-pub enum Admission {
-    /// With a new token, unless the visitor had one.
-    Admitted(Option<String>),
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Refusal {
     Closed,
     InvitationNeeded,
     ParticipantIdTaken,
 }
 
-#[derive(Debug, Clone)]
-pub struct Invitation {
-    /// What the exports call this evaluator.
-    pub name: String,
-    /// The personal link, without the site's address.
-    pub path: String,
-}
-
 impl Booth {
     pub async fn find(db: &Db, link: &str, token: Option<&str>) -> Result<Option<Self>> {
         let row = sqlx::query(
-            "SELECT s.*, p.evaluator_id, p.role, p.languages FROM studies s
+            "SELECT s.*, p.evaluator_id, p.role, p.languages, e.name AS evaluator_name FROM studies s
              LEFT JOIN evaluator_tokens t ON t.hash = $2
              LEFT JOIN participants p ON p.evaluator_id = t.evaluator_id AND p.study_id = s.id
+             LEFT JOIN evaluators e ON e.id = p.evaluator_id
              WHERE s.link = $1",
         )
         .bind(link)
@@ -68,121 +60,86 @@ impl Booth {
         let is_preview = row.try_get::<Option<String>, _>("role")?.as_deref() == Some(Role::Preview.as_str());
         let id: Option<i64> = row.try_get("evaluator_id")?;
         let evaluator = id.map(|id| Evaluator { id: id.into(), study, has_started, is_preview });
-        Ok(Some(Self { study, state, settings, evaluator }))
+        Ok(Some(Self {
+            study,
+            state,
+            settings: settings.into(),
+            evaluator,
+            evaluator_name: row.try_get("evaluator_name")?,
+        }))
     }
 
     pub fn is_open(&self) -> bool {
         self.state == StudyState::Open || self.evaluator.is_some_and(|evaluator| evaluator.is_preview)
     }
 
-    /// Lets the visitor past the welcome. With no language that the study offers, they get all that it does.
-    pub async fn start(&self, db: &Db, languages: &[String], participant_id: Option<&str>) -> Result<Admission> {
-        if !self.is_open() {
-            return Ok(Admission::Closed);
+    /// The visitor, unless their link names another participant than their cookie does, as on a shared computer.
+    pub fn visitor_as(&self, participant: Option<&ParticipantId>) -> Option<Evaluator> {
+        self.evaluator.filter(|_| participant.is_none_or(|id| self.evaluator_name == Some(participant_name(id))))
+    }
+
+    /// Why the visitor cannot start, as far as that is known beforehand.
+    pub fn refusal(&self, participant: Option<&ParticipantId>) -> Option<Refusal> {
+        let known = self.visitor_as(participant);
+        if self.state != StudyState::Open && !known.is_some_and(|evaluator| evaluator.is_preview) {
+            return Some(Refusal::Closed);
         }
-        if self.evaluator.is_none() && self.settings.invitation_only {
-            return Ok(Admission::InvitationNeeded);
+        (known.is_none() && self.settings.invitation_only).then_some(Refusal::InvitationNeeded)
+    }
+
+    /// Lets the visitor past the welcome, and gives them a token unless they have one.
+    /// Having chosen no language that the study offers, they get all that it does.
+    pub async fn start(
+        &self,
+        db: &Db,
+        languages: &[String],
+        participant: Option<&ParticipantId>,
+    ) -> Result<Result<Option<String>, Refusal>> {
+        if let Some(refusal) = self.refusal(participant) {
+            return Ok(Err(refusal));
         }
-        participant_id.map(check_participant_id).transpose()?;
         let offer = design::offer(db, self.study).await?;
-        let (mut chosen, others): (Vec<_>, _) = offer.languages().into_iter().partition(|tag| languages.contains(tag));
-        let reads_all = chosen.is_empty() || others.is_empty();
-        if reads_all {
-            chosen.extend(others);
-        }
+        let (chosen, others): (Vec<_>, _) = offer.languages().into_iter().partition(|tag| languages.contains(tag));
+        let (languages, articles) = match chosen.is_empty() || others.is_empty() {
+            true => (String::new(), offer.articles_in(&offer.languages())),
+            false => (chosen.join(" "), offer.articles_in(&chosen)),
+        };
 
         let (mut tx, _) = Study::lock(db, self.study).await?;
-        let (id, token) = match self.evaluator {
+        let (id, token) = match self.visitor_as(participant) {
             Some(evaluator) => (evaluator.id, None),
-            None => match admit_stranger(&mut tx, self.study, participant_id).await? {
+            None => match admit_stranger(&mut tx, self.study, participant).await? {
                 Some(id) => (id, Some(add_token(&mut tx, id).await?)),
-                None => return Ok(Admission::ParticipantIdTaken),
+                None => return Ok(Err(Refusal::ParticipantIdTaken)),
             },
         };
-        let languages = if reads_all { String::new() } else { chosen.join(" ") };
         sqlx::query(
             "UPDATE participants SET languages = $2, articles = $3 WHERE evaluator_id = $1 AND languages IS NULL",
         )
         .bind(id.0)
         .bind(languages)
-        .bind(i64::from(offer.articles_in(&chosen)))
+        .bind(i64::from(articles))
         .execute(&mut *tx)
         .await?;
         tx.commit().await?;
-        Ok(Admission::Admitted(token))
+        Ok(Ok(token))
     }
 }
 
-/// Makes personal links. Only their hashes are stored, so they cannot be shown again.
-pub async fn invite(db: &Db, study: &Study, count: u32) -> Result<Vec<Invitation>> {
-    if !(1..=MAX_INVITATIONS).contains(&count) {
-        return Err(Error::Invalid(format!("make between 1 and {MAX_INVITATIONS} invitations at a time")));
-    }
-    let (mut tx, _) = Study::lock(db, study.id).await?;
-    let mut invitations = Vec::new();
-    for _ in 0..count {
-        let (id, name) = add_nameless(&mut tx, study.id, "invited", Role::Volunteer).await?;
-        invitations.push(Invitation { name, path: personal_path(study, &add_token(&mut tx, id).await?) });
-    }
-    tx.commit().await?;
-    Ok(invitations)
+/// The prefix keeps a participant id from naming any other kind of evaluator.
+fn participant_name(id: &ParticipantId) -> String {
+    format!("participant-{}", id.as_str())
 }
 
-/// The path of a link that shows the study as evaluators see it, open or not, and counts no vote.
-pub async fn preview(db: &Db, study: &Study) -> Result<String> {
-    design::prepare_pairs(db, study.id).await?;
-    let (mut tx, _) = Study::lock(db, study.id).await?;
-    sqlx::query(
-        "DELETE FROM evaluators WHERE study_id = $1 AND created_at < $2
-         AND id IN (SELECT evaluator_id FROM participants WHERE study_id = $1 AND role = 'preview')",
-    )
-    .bind(study.id.0)
-    .bind(now() - PREVIEW_LIFE_MS)
-    .execute(&mut *tx)
-    .await?;
-    let (id, _) = add_nameless(&mut tx, study.id, "preview", Role::Preview).await?;
-    let token = add_token(&mut tx, id).await?;
-    tx.commit().await?;
-    Ok(personal_path(study, &token))
-}
-
-/// Ends an evaluator's cookies and personal links. Their votes stay.
-pub async fn revoke(db: &Db, study: &Study, evaluator: &str) -> Result<()> {
-    let (mut tx, _) = Study::lock(db, study.id).await?;
-    let revoked = sqlx::query(
-        "DELETE FROM evaluator_tokens WHERE evaluator_id = (SELECT id FROM evaluators WHERE study_id = $1 AND name = $2)",
-    )
-    .bind(study.id.0)
-    .bind(evaluator)
-    .execute(&mut *tx)
-    .await?;
-    if revoked.rows_affected() == 0 {
-        return Err(Error::NotFound(format!("{} has no evaluator {evaluator:?} with a link to revoke", study.name)));
-    }
-    Ok(tx.commit().await?)
-}
-
-fn personal_path(study: &Study, token: &str) -> String {
-    format!("{}/as/{token}", study.voting_path())
-}
-
-fn check_participant_id(id: &str) -> Result<()> {
-    if (1..=MAX_PARTICIPANT_ID).contains(&id.len())
-        && id.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
-    {
-        return Ok(());
-    }
-    Err(Error::Invalid(format!(
-        "The participant id in this link must be up to {MAX_PARTICIPANT_ID} letters and digits."
-    )))
-}
-
-async fn admit_stranger(tx: &mut AnyConnection, study: StudyId, id: Option<&str>) -> Result<Option<EvaluatorId>> {
+async fn admit_stranger(
+    tx: &mut AnyConnection,
+    study: StudyId,
+    id: Option<&ParticipantId>,
+) -> Result<Option<EvaluatorId>> {
     let Some(id) = id else {
         return Ok(Some(add_nameless(tx, study, "volunteer", Role::Volunteer).await?.0));
     };
-    // The prefix keeps a participant id from naming any other kind of evaluator.
-    let name = format!("participant-{id}");
+    let name = participant_name(id);
     if let Some(new) = add_participant(tx, study, &name, Role::Volunteer).await? {
         return Ok(Some(new));
     }
@@ -194,58 +151,5 @@ async fn admit_stranger(tx: &mut AnyConnection, study: StudyId, id: Option<&str>
     .bind(name)
     .fetch_optional(tx)
     .await?;
-    Ok(known.filter(|_| id.len() >= UNGUESSABLE_ID).map(EvaluatorId))
-}
-
-pub(super) async fn add_nameless(
-    tx: &mut AnyConnection,
-    study: StudyId,
-    prefix: &str,
-    role: Role,
-) -> Result<(EvaluatorId, String)> {
-    loop {
-        let name = format!("{prefix}-{:08x}", rand::random::<u32>());
-        if let Some(id) = add_participant(tx, study, &name, role).await? {
-            return Ok((id, name));
-        }
-    }
-}
-
-/// Adds nobody if the name is taken.
-async fn add_participant(
-    tx: &mut AnyConnection,
-    study: StudyId,
-    name: &str,
-    role: Role,
-) -> Result<Option<EvaluatorId>> {
-    let id = random::id();
-    let added = sqlx::query(
-        "INSERT INTO evaluators (id, study_id, name, created_at) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING",
-    )
-    .bind(id)
-    .bind(study.0)
-    .bind(name)
-    .bind(now())
-    .execute(&mut *tx)
-    .await?;
-    if added.rows_affected() == 0 {
-        return Ok(None);
-    }
-    sqlx::query("INSERT INTO participants (evaluator_id, study_id, role) VALUES ($1, $2, $3)")
-        .bind(id)
-        .bind(study.0)
-        .bind(role.as_str())
-        .execute(tx)
-        .await?;
-    Ok(Some(EvaluatorId(id)))
-}
-
-async fn add_token(tx: &mut AnyConnection, evaluator: EvaluatorId) -> Result<String> {
-    let token = random::token();
-    sqlx::query("INSERT INTO evaluator_tokens (hash, evaluator_id) VALUES ($1, $2)")
-        .bind(random::hash(&token))
-        .bind(evaluator.0)
-        .execute(tx)
-        .await?;
-    Ok(token)
+    Ok(known.filter(|_| id.as_str().len() >= UNGUESSABLE_ID).map(EvaluatorId))
 }

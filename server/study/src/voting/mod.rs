@@ -6,14 +6,17 @@ mod admission;
 mod answers;
 mod ballots;
 mod dealing;
+mod enrolment;
 mod ledger;
+mod links;
 mod participant;
 mod simulation;
 mod station;
 mod texts;
 mod visit;
 
-pub use admission::{Admission, Booth, Evaluator, Invitation, invite, preview, revoke};
+pub use admission::{Booth, Evaluator, Refusal};
+pub use links::{Invitation, invite, preview, revoke};
 pub use simulation::simulate_votes;
 pub use station::Station;
 pub use texts::Dealt;

@@ -6,7 +6,7 @@ use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-use super::admission::add_nameless;
+use super::enrolment::add_nameless;
 use super::participant::Role;
 use super::station::Station;
 use super::texts::Dealt;

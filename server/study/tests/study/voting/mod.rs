@@ -1,0 +1,5 @@
+mod admission;
+mod answers;
+mod balance;
+mod design;
+mod poll;
