@@ -8,7 +8,7 @@ use axum::http::{HeaderMap, HeaderValue, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
-use super::Site;
+use super::{Site, WebError};
 
 /// No inline script or style, and nothing from another host.
 const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self'; \
@@ -24,6 +24,14 @@ pub async fn add_headers(mut response: Response) -> Response {
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
     }
     response
+}
+
+/// Nothing has NUL in its name, and PostgreSQL cannot even be asked for it.
+pub async fn refuse_nul(request: Request, next: Next) -> Result<Response, WebError> {
+    match request.uri().path().contains("%00") {
+        true => Err(WebError::not_found()),
+        false => Ok(next.run(request).await),
+    }
 }
 
 pub async fn refuse_cross_site_posts(State(site): State<Site>, request: Request, next: Next) -> Response {
