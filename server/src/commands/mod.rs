@@ -1,30 +1,62 @@
 //! The command line. Results go to standard output; progress and messages go to standard error.
 
 mod accounts;
+mod demo;
 mod generation;
 mod results;
 mod scoring;
 mod serve;
+mod settings;
 mod tables;
+mod voting;
+
+use std::io::{IsTerminal, stderr, stdout};
 
 use anyhow::{Context, Result};
 use blindpair_study::Db;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 use tracing_subscriber::EnvFilter;
 
 #[derive(Parser)]
 #[command(name = "blindpair", version, about)]
+#[command(after_help = "A whole study:
+  blindpair import norsumm NorSumm_dev.json NorSumm_test.json predictions.tsv
+  blindpair generate norsumm --model HuggingFaceTB/SmolLM2-135M-Instruct --prompt 'Oppsummer: {{article}}'
+  blindpair score norsumm --metric rouge,bertscore
+  blindpair open norsumm && blindpair serve
+  blindpair report norsumm
+  blindpair export norsumm votes > votes.csv
+
+To look around first:
+  blindpair demo --simulate 200")]
 struct Cli {
     /// sqlite://PATH or postgres://…
     #[arg(long, global = true, value_name = "URL", env = "BLINDPAIR_DATABASE", hide_env_values = true)]
-    #[arg(default_value = "sqlite://blindpair.db")]
+    #[arg(default_value = "sqlite://blindpair.db", help_heading = "Global options")]
     database: String,
+    /// Write the log as one JSON object a line
+    #[arg(long, global = true, env = "BLINDPAIR_LOG_JSON", help_heading = "Global options")]
+    log_json: bool,
     #[command(subcommand)]
     command: Command,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    #[command(flatten)]
+    OnDatabase(Box<DatabaseCommand>),
+    /// Print a shell's completions
+    #[command(
+        after_help = "Example:\n  blindpair completions bash > ~/.local/share/bash-completion/completions/blindpair"
+    )]
+    Completions { shell: Shell },
+}
+
+#[derive(Subcommand)]
+enum DatabaseCommand {
+    /// Serve a sample study of invented articles
+    Demo(demo::Demo),
     /// Serve the site and run background jobs
     Serve(serve::Serve),
     #[command(flatten)]
@@ -34,6 +66,8 @@ enum Command {
     #[command(flatten)]
     Scoring(scoring::Command),
     #[command(flatten)]
+    Voting(voting::Command),
+    #[command(flatten)]
     Results(results::Command),
     #[command(flatten)]
     Accounts(accounts::Command),
@@ -41,19 +75,38 @@ enum Command {
 
 pub fn run() -> Result<()> {
     let cli = Cli::parse();
+    start_log(cli.log_json);
+    match cli.command {
+        Command::Completions { shell } => {
+            clap_complete::generate(shell, &mut Cli::command(), "blindpair", &mut stdout())
+        }
+        Command::OnDatabase(command) => tokio::runtime::Runtime::new()?.block_on(async {
+            let db = Db::open(&cli.database).await.context("cannot open the database")?;
+            let outcome = command.run(&db).await;
+            db.close().await;
+            outcome
+        })?,
+    }
+    Ok(())
+}
+
+fn start_log(json: bool) {
     let filter = EnvFilter::try_from_env("BLINDPAIR_LOG").unwrap_or_else(|_| "error,blindpair=info".into());
-    tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).init();
-    tokio::runtime::Runtime::new()?.block_on(async {
-        let db = Db::open(&cli.database).await.context("cannot open the database")?;
-        let outcome = match cli.command {
-            Command::Serve(command) => command.run(&db).await,
-            Command::Tables(command) => command.run(&db).await,
-            Command::Generation(command) => command.run(&db).await,
-            Command::Scoring(command) => command.run(&db).await,
-            Command::Results(command) => command.run(&db).await,
-            Command::Accounts(command) => command.run(&db).await,
-        };
-        db.close().await;
-        outcome
-    })
+    let log = tracing_subscriber::fmt().with_env_filter(filter).with_writer(stderr);
+    if json { log.json().init() } else { log.with_ansi(stderr().is_terminal()).with_target(false).init() }
+}
+
+impl DatabaseCommand {
+    async fn run(self, db: &Db) -> Result<()> {
+        match self {
+            Self::Demo(command) => command.run(db).await,
+            Self::Serve(command) => command.run(db).await,
+            Self::Tables(command) => command.run(db).await,
+            Self::Generation(command) => command.run(db).await,
+            Self::Scoring(command) => command.run(db).await,
+            Self::Voting(command) => command.run(db).await,
+            Self::Results(command) => command.run(db).await,
+            Self::Accounts(command) => command.run(db).await,
+        }
+    }
 }
