@@ -4,6 +4,7 @@
 //! crate, so it cannot name a system or a kind.
 
 pub mod ballot;
+pub mod audit;
 pub mod console;
 
 #[cfg(feature = "hydrate")]
