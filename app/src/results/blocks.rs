@@ -8,7 +8,7 @@ use super::numbers::percent;
 /// Marks an interval that rests on too few evaluators or articles.
 const THIN: char = '†';
 
-pub(super) enum Block {
+pub(crate) enum Block {
     Heading(String),
     /// The answer, in a sentence.
     Lead(String),
@@ -22,7 +22,7 @@ pub(super) enum Block {
     Charts(Vec<Chart>),
 }
 
-pub(super) struct Table {
+pub(crate) struct Table {
     pub caption: String,
     pub headings: Vec<String>,
     /// The first of each row names it, and the others are figures.
@@ -30,7 +30,7 @@ pub(super) struct Table {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Cell {
+pub(crate) struct Cell {
     pub text: String,
     pub bold: bool,
     /// On a page the cell is a button, which excludes this evaluator or, for `true`, includes them again.
@@ -43,17 +43,17 @@ impl Cell {
     }
 }
 
-pub(super) fn cell(text: impl Into<String>) -> Cell {
+pub(crate) fn cell(text: impl Into<String>) -> Cell {
     Cell { text: text.into(), ..Cell::default() }
 }
 
 /// A figure, or a dash where there is none.
-pub(super) fn figure<T>(value: Option<T>, write: impl FnOnce(T) -> String) -> Cell {
+pub(crate) fn figure<T>(value: Option<T>, write: impl FnOnce(T) -> String) -> Cell {
     cell(value.map_or_else(|| "–".into(), write))
 }
 
 /// A rate and its interval, in per cent.
-pub(super) fn rate_cells(estimate: Option<Estimate>) -> [Cell; 2] {
+pub(crate) fn rate_cells(estimate: Option<Estimate>) -> [Cell; 2] {
     let interval = |of: Estimate| {
         let mut text = format!("{}–{}", percent(of.ci_low), percent(of.ci_high));
         text.extend(of.does_not_cover.map(|_| THIN));
@@ -63,7 +63,7 @@ pub(super) fn rate_cells(estimate: Option<Estimate>) -> [Cell; 2] {
 }
 
 /// The table with the note that its marks call for, or nothing if it has no rows.
-pub(super) fn table<H: Into<String>>(
+pub(crate) fn table<H: Into<String>>(
     caption: impl Into<String>,
     headings: impl IntoIterator<Item = H>,
     rows: impl IntoIterator<Item = Vec<Cell>>,

@@ -2,11 +2,11 @@
 //!
 //! `sections` turns a report into paragraphs, tables and charts once; `output` writes those in each format.
 
-mod blocks;
+pub(crate) mod blocks;
 pub mod chart;
 mod disagreements;
-mod numbers;
-mod output;
+pub(crate) mod numbers;
+pub(crate) mod output;
 mod page;
 mod sections;
 

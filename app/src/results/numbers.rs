@@ -5,20 +5,20 @@ use blindpair_domain::scoring::Metric;
 
 use crate::console::parts::grouped;
 
-pub(super) fn percent(fraction: f64) -> String {
+pub(crate) fn percent(fraction: f64) -> String {
     format!("{:.1}", 100.0 * fraction)
 }
 
-pub(super) fn rate_in_words(of: Estimate) -> String {
+pub(crate) fn rate_in_words(of: Estimate) -> String {
     format!("{}% (95% interval {} to {})", percent(of.rate), percent(of.ci_low), percent(of.ci_high))
 }
 
-pub(super) fn p_value(p: f64) -> String {
+pub(crate) fn p_value(p: f64) -> String {
     if p < 0.001 { "<0.001".into() } else { format!("{p:.3}") }
 }
 
 /// "1 vote", "1,200 votes".
-pub(super) fn counted(number: u64, noun: &str) -> String {
+pub(crate) fn counted(number: u64, noun: &str) -> String {
     match (number, noun.strip_suffix('y')) {
         (1, _) => format!("1 {noun}"),
         (_, Some(stem)) => format!("{} {stem}ies", grouped(number)),
@@ -27,7 +27,7 @@ pub(super) fn counted(number: u64, noun: &str) -> String {
 }
 
 /// "a", "a and b", "a, b and c".
-pub(super) fn listed<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
+pub(crate) fn listed<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
     let items: Vec<String> = items.into_iter().map(|item| item.as_ref().to_owned()).collect();
     match items.split_last() {
         Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
@@ -36,16 +36,16 @@ pub(super) fn listed<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> Strin
 }
 
 /// Our own metrics are shown × 100, as papers do. An imported one keeps its scale.
-pub(super) fn score_scale(metric: &str) -> f64 {
+pub(crate) fn score_scale(metric: &str) -> f64 {
     if metric.parse::<Metric>().is_ok() { 100.0 } else { 1.0 }
 }
 
-pub(super) fn score(metric: &str, value: f64) -> String {
+pub(crate) fn score(metric: &str, value: f64) -> String {
     let scale = score_scale(metric);
     format!("{:.*}", if scale == 1.0 { 3 } else { 2 }, scale * value)
 }
 
-pub(super) fn metric_name(metric: &str) -> &str {
+pub(crate) fn metric_name(metric: &str) -> &str {
     match metric.parse() {
         Ok(Metric::Rouge1) => "ROUGE-1",
         Ok(Metric::Rouge2) => "ROUGE-2",
@@ -61,7 +61,7 @@ pub(super) fn metric_name(metric: &str) -> &str {
     }
 }
 
-pub(super) fn language_name(tag: &str) -> &str {
+pub(crate) fn language_name(tag: &str) -> &str {
     match tag {
         "nb" => "Bokmål",
         "nn" => "Nynorsk",
@@ -72,16 +72,16 @@ pub(super) fn language_name(tag: &str) -> &str {
     }
 }
 
-pub(super) fn prompt_name(prompt: &str) -> &str {
+pub(crate) fn prompt_name(prompt: &str) -> &str {
     if prompt.is_empty() { "No prompt given" } else { prompt }
 }
 
-pub(super) fn capitalised(words: &str) -> String {
+pub(crate) fn capitalised(words: &str) -> String {
     let mut letters = words.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
-pub(super) fn shortened(name: &str, characters: usize) -> String {
+pub(crate) fn shortened(name: &str, characters: usize) -> String {
     match name.char_indices().nth(characters) {
         Some((end, _)) => format!("{}…", &name[..end]),
         None => name.to_owned(),
@@ -89,6 +89,6 @@ pub(super) fn shortened(name: &str, characters: usize) -> String {
 }
 
 /// XML has no way to write most control characters, and a terminal would obey them.
-pub(super) fn without_controls(text: &str) -> String {
+pub(crate) fn without_controls(text: &str) -> String {
     text.replace(char::is_control, " ")
 }

@@ -55,16 +55,20 @@ impl Command {
                 if let Some(points) = difference {
                     results::plan_for_difference(&mut report, points)?;
                 }
-                match std::io::stdout().write_all(format.write(&report)?.as_bytes()) {
-                    // `head` has read all that it wants.
-                    Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-                    written => Ok(written?),
-                }
+                print_whole(&format.write(&report)?)
             }
             Self::Exclude(evaluators) => evaluators.set_excluded(db, true).await,
             Self::Include(evaluators) => evaluators.set_excluded(db, false).await,
             Self::Signatures { study, chosen } => signatures(db, &Study::named(db, &study).await?, &chosen).await,
         }
+    }
+}
+
+pub(super) fn print_whole(text: &str) -> Result<()> {
+    match std::io::stdout().write_all(text.as_bytes()) {
+        // `head` has read all that it wants.
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        written => Ok(written?),
     }
 }
 

@@ -11,6 +11,8 @@ use crate::describe::{Interval, critical_t, student, wilson};
 
 /// With fewer evaluators or articles than this, an interval says little about other ones.
 pub const MIN_CLUSTERS: usize = 5;
+/// With 1, as two evaluators have, even 30 to 0 would say nothing.
+const MIN_FREEDOM: f64 = 2.0;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Observation {
@@ -64,7 +66,7 @@ impl Rate {
         let effective_votes = if spread > 0.0 { (spread / variance).min(votes as f64) } else { votes as f64 };
         let freedom = match (evaluators.freedom(), articles.freedom()) {
             (Some(a), Some(b)) => a.min(b),
-            (a, b) => a.or(b).unwrap_or((MIN_CLUSTERS - 1) as f64),
+            (a, b) => a.or(b).unwrap_or(MIN_FREEDOM),
         };
         let (evaluators, articles) = (evaluators.clusters, articles.clusters);
         Some(Self { estimate, votes, evaluators, articles, effective_votes, freedom })
@@ -131,6 +133,6 @@ impl Jackknife {
     /// Clusters of unequal size count as fewer (Kish 1965). A lone cluster sets no limit: nothing varies with it.
     fn freedom(&self) -> Option<f64> {
         let equal_clusters = self.votes * self.votes / self.squared_sizes;
-        (self.clusters > 1).then(|| equal_clusters.max(MIN_CLUSTERS as f64) - 1.0)
+        (self.clusters > 1).then(|| (equal_clusters - 1.0).max(MIN_FREEDOM))
     }
 }

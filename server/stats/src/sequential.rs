@@ -1,7 +1,7 @@
 //! When to stop collecting votes.
 
 use crate::describe::normal_quantile;
-use crate::{ALPHA, Rate};
+use crate::{ALPHA, MIN_CLUSTERS, Rate};
 
 /// By Ville's inequality, evidence against a true rate of one half ever gets this high in at most 5% of studies.
 pub const DECISIVE_EVIDENCE: f64 = 1.0 / ALPHA;
@@ -12,13 +12,17 @@ const POWER: f64 = 0.8;
 ///
 /// It is the sequential t-test with a standard normal prior on the effect size (Wang and Ramdas 2025), given the
 /// clustered t statistic, with each cluster as one observation.
-pub fn evidence(rate: &Rate) -> f64 {
+/// `None` with too few clusters, since the first evaluator's taste alone would often settle the question.
+pub fn evidence(rate: &Rate) -> Option<f64> {
+    if rate.evaluators.min(rate.articles) < MIN_CLUSTERS {
+        return None;
+    }
     let clusters = rate.freedom + 1.0;
     let t_squared = rate.distance_from_half().powi(2);
     let explained = clusters / (clusters + 1.0) * t_squared / (t_squared + rate.freedom);
     let log_evidence = -0.5 * (clusters + 1.0).ln() - clusters / 2.0 * (-explained).ln_1p();
     // JSON has no infinity.
-    log_evidence.exp().min(f64::MAX)
+    Some(log_evidence.exp().min(f64::MAX))
 }
 
 /// The votes in all that tell a rate of one half plus `difference` from one half, four times in five.

@@ -107,8 +107,8 @@ pub struct Meeting {
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Stopping {
     pub preferred: Option<Kind>,
-    /// An e-value; 20 settles the question.
-    pub evidence: f64,
+    /// An e-value; 20 settles the question. It takes five evaluators and five articles.
+    pub evidence: Option<f64>,
     /// How many votes are worth one independent vote.
     pub design_effect: f64,
     pub votes_needed: Vec<VotesNeeded>,

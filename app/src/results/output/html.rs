@@ -34,7 +34,7 @@ pub fn html(report: &Report) -> String {
 }
 
 /// `results` is the address of the study's results. A file has none, and so no downloads and no buttons.
-pub(in crate::results) fn blocks_view(blocks: Vec<Block>, results: Option<&str>) -> AnyView {
+pub(crate) fn blocks_view(blocks: Vec<Block>, results: Option<&str>) -> AnyView {
     let view_of = |block| match block {
         Block::Heading(title) => view! { <h3>{title}</h3> }.into_any(),
         Block::Lead(text) => view! { <p class="lead" data-finding>{text}</p> }.into_any(),

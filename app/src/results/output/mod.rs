@@ -4,7 +4,8 @@ mod html;
 mod latex;
 mod text;
 
-pub(super) use html::blocks_view;
+pub(crate) use html::blocks_view;
 pub use html::html;
 pub use latex::latex;
+pub(crate) use text::block_text;
 pub use text::text;

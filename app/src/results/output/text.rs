@@ -12,15 +12,15 @@ const GAP: usize = 2;
 
 pub fn text(report: &Report) -> String {
     let mut pieces = vec![underlined(&format!("Results of {}", report.study), "=")];
-    pieces.extend(opening(report).iter().filter_map(block));
+    pieces.extend(opening(report).iter().filter_map(block_text));
     for (title, blocks) in document(report) {
         pieces.push(format!("\n{}", underlined(title, "=")));
-        pieces.extend(blocks.iter().filter_map(block));
+        pieces.extend(blocks.iter().filter_map(block_text));
     }
     pieces.join("\n\n") + "\n"
 }
 
-fn block(block: &Block) -> Option<String> {
+pub(crate) fn block_text(block: &Block) -> Option<String> {
     Some(match block {
         Block::Heading(title) => underlined(title, "-"),
         // On one line, for scripts that pick it out.

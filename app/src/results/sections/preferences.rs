@@ -89,7 +89,11 @@ fn when_to_stop(stopping: &Stopping) -> Vec<Block> {
         Some(_) => "Settled: the models’ summaries are preferred. You can stop, unless you need narrower intervals.",
         None => "Not settled yet.",
     };
-    let evidence = if stopping.evidence < 1000.0 { format!("{:.1}", stopping.evidence) } else { "over 1,000".into() };
+    let evidence = match stopping.evidence {
+        None => "A verdict takes at least five evaluators and five articles.".into(),
+        Some(1000.0..) => "The evidence against an even match is over 1,000, where 20 settles it.".into(),
+        Some(evidence) => format!("The evidence against an even match is {evidence:.1}, where 20 settles it."),
+    };
     let rows = stopping.votes_needed.iter().map(|needed| {
         let rate = format!("{}% from 50%", percent(0.5 + needed.difference));
         vec![cell(rate), cell(grouped(needed.in_all)), cell(grouped(needed.still))]
@@ -97,8 +101,7 @@ fn when_to_stop(stopping: &Stopping) -> Vec<Block> {
     let mut blocks = vec![
         Block::Heading("When to stop".into()),
         Block::Paragraph(format!(
-            "{verdict} The evidence against an even match is {evidence}, where 20 settles it. Unlike the intervals, \
-             this verdict stays valid however often you look."
+            "{verdict} {evidence} Unlike the intervals, this verdict stays valid however often you look."
         )),
     ];
     blocks.extend(table("Votes needed", ["To tell", "In all", "Still needed"], rows));

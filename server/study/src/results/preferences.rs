@@ -62,7 +62,7 @@ fn stopping(rate: Rate) -> Stopping {
     let leader = if rate.estimate > 0.5 { Kind::Human } else { Kind::Model };
     let design_effect = rate.votes as f64 / rate.effective_votes;
     Stopping {
-        preferred: (evidence >= DECISIVE_EVIDENCE).then_some(leader),
+        preferred: evidence.filter(|evidence| *evidence >= DECISIVE_EVIDENCE).map(|_| leader),
         evidence,
         design_effect,
         votes_needed: USUAL_DIFFERENCES.map(|difference| needed(difference, design_effect, rate.votes as u64)).into(),

@@ -1,0 +1,3 @@
+mod oracles;
+mod ranking;
+mod simulations;
