@@ -1,8 +1,17 @@
-//! The organiser's pages.
+//! The organiser's pages, and the writer's.
 
+pub mod account;
+pub mod corpus;
+mod form;
 mod frame;
+pub mod models;
+pub mod overview;
 pub mod parts;
-pub mod sign_in;
+pub mod settings;
+pub mod sharing;
 pub mod studies;
+pub mod team;
+pub mod writers;
+pub mod writing;
 
 pub use frame::{ConsolePage, StudyPage, Tab};

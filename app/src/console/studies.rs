@@ -4,11 +4,12 @@ use blindpair_domain::console::StudyEntry;
 use leptos::prelude::*;
 
 use super::ConsolePage;
-use super::parts::{Field, Problem, StateBadge, Table, grouped};
+use super::parts::{Field, Problem, StateBadge, Table, grouped, head};
 
 #[component]
 pub fn StudiesPage(
     organiser: String,
+    has_password: bool,
     studies: Vec<StudyEntry>,
     /// What was typed as the new study's name.
     name: String,
@@ -31,6 +32,11 @@ pub fn StudiesPage(
                 </Field>
                 <button class="primary">"Create study"</button>
             </form>
+            {(!has_password).then(|| view! {
+                <p class="muted">
+                    "You came in by a one-time link. " <a href="/account">"Set a password"</a> " to sign in from elsewhere."
+                </p>
+            })}
         </ConsolePage>
     }
     .into_any()
@@ -51,15 +57,7 @@ fn study_table(studies: Vec<StudyEntry>) -> AnyView {
     });
     view! {
         <Table label="Studies">
-            <thead>
-                <tr>
-                    <th>"Study"</th>
-                    <th>"State"</th>
-                    <th class="number">"Articles"</th>
-                    <th class="number">"Votes"</th>
-                    <th><span class="unseen">"Results"</span></th>
-                </tr>
-            </thead>
+            {head(&["Study", "State", "#Articles", "#Votes", "_Results"])}
             <tbody>{rows.collect_view()}</tbody>
         </Table>
     }

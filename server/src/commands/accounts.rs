@@ -1,27 +1,51 @@
 use anyhow::Result;
-use blindpair_study::{Db, accounts};
+use blindpair_study::{Db, accounts, site};
 use clap::Subcommand;
 
 #[derive(Subcommand)]
 pub enum Command {
     /// Manage organisers' accounts
-    #[command(subcommand)]
-    Account(Action),
+    #[command(after_help = "Examples:\n  blindpair account link\n  blindpair account add kari\n  blindpair account reset kari")]
+    Account {
+        /// The address that links start with; by default, where the site was last served
+        #[arg(long, global = true, value_name = "URL")]
+        public_url: Option<String>,
+        #[command(subcommand)]
+        action: Action,
+    },
 }
 
 #[derive(Subcommand)]
 pub enum Action {
-    /// Print a one-time link that signs in
+    /// Print a link that signs in once, within a day
     Link {
-        #[arg(long, value_name = "URL", default_value = "http://127.0.0.1:3000")]
-        public_url: String,
+        #[arg(default_value = accounts::OPERATOR_NAME)]
+        name: String,
     },
+    /// Make an account, and print its first link
+    Add { name: String },
+    /// Forget an account's password, sign it out everywhere, and print a link
+    Reset { name: String },
+    /// Delete an account; its studies pass to admin
+    Remove { name: String },
+    /// Print the accounts' names
+    List,
 }
 
 impl Command {
     pub async fn run(self, db: &Db) -> Result<()> {
-        let Self::Account(Action::Link { public_url }) = self;
-        println!("{}{}", public_url.trim_end_matches('/'), accounts::operator_link(db).await?);
+        let Self::Account { public_url, action } = self;
+        let path = match action {
+            Action::Link { name } => accounts::link(db, &name).await?,
+            Action::Add { name } => accounts::add(db, &name).await?,
+            Action::Reset { name } => accounts::reset(db, &name).await?,
+            Action::Remove { name } => return Ok(accounts::remove(db, &name).await?),
+            Action::List => {
+                println!("{}", accounts::names(db).await?.join("\n"));
+                return Ok(());
+            }
+        };
+        println!("{}{path}", public_url.unwrap_or(site::url(db).await?).trim_end_matches('/'));
         Ok(())
     }
 }

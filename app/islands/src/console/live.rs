@@ -14,22 +14,24 @@ pub fn KeepLive() -> impl IntoView {
     if cfg!(feature = "hydrate") {
         spawn_local(async {
             while sleep(PAUSE_MILLISECONDS).await.is_ok() {
-                if !document().hidden() {
-                    // After a failure the page stays as it is until the next round.
-                    _ = refresh().await;
+                // After a failure the page stays as it is until the next round.
+                if !document().hidden() && refresh().await == Ok(false) {
+                    break;
                 }
             }
         });
     }
 }
 
-async fn refresh() -> Result<(), JsValue> {
+/// Whether the page is still a live one.
+async fn refresh() -> Result<bool, JsValue> {
     let response: Response = JsFuture::from(window().fetch_with_str("")).await?.unchecked_into();
     let html = JsFuture::from(response.text()?).await?;
     let page: HtmlTemplateElement = document().create_element("template")?.unchecked_into();
     page.set_inner_html(&html.as_string().unwrap_or_default());
     let (shown, fresh) = (document().query_selector_all(REGIONS)?, page.content().query_selector_all(REGIONS)?);
-    (0..).map_while(|index| shown.get(index).zip(fresh.get(index))).try_for_each(|(old, new)| patch(&old, &new))
+    (0..).map_while(|index| shown.get(index).zip(fresh.get(index))).try_for_each(|(old, new)| patch(&old, &new))?;
+    Ok(!response.ok() || page.content().query_selector("leptos-island")?.is_some())
 }
 
 /// Replaces only what differs, so that focus, scrolling and opened details survive.

@@ -1,11 +1,13 @@
 //! The islands of the organiser's and the writer's pages.
 
+mod editor;
 mod live;
 
 use wasm_bindgen::JsValue;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::js_sys::Promise;
 
+pub use editor::Editor;
 pub use live::KeepLive;
 
 async fn sleep(milliseconds: i32) -> Result<JsValue, JsValue> {

@@ -1,15 +1,17 @@
 //! Extractors that say who is asking, and refuse everyone else.
 
 use axum::extract::{FromRequestParts, Path};
+use axum::http::StatusCode;
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Redirect, Response};
 use axum_extra::extract::CookieJar;
 use blindpair_domain::console::Frame;
 use blindpair_study::Study;
+use blindpair_study::accounts::team::Owned;
 use blindpair_study::accounts::{Organiser, Session};
 use serde::Deserialize;
 
-use super::forms::Text;
+use super::forms::cleaned;
 use crate::web::{Site, WebError};
 
 pub(super) const SESSION_COOKIE: &str = "organiser";
@@ -60,6 +62,11 @@ impl Managed {
         }
     }
 
+    pub(super) async fn owned(&self, site: &Site) -> Result<Owned<'_>, WebError> {
+        let owned = Owned::by(&site.db, &self.organiser, &self.study).await?;
+        owned.ok_or_else(|| WebError::new(StatusCode::FORBIDDEN, "Only the study's owner can do this."))
+    }
+
     /// Leads to one of the study's pages, such as `/settings`.
     pub fn redirect(&self, below: &str) -> Response {
         Redirect::to(&format!("{}{below}", self.study.console_path())).into_response()
@@ -72,11 +79,11 @@ impl FromRequestParts<Site> for Managed {
     async fn from_request_parts(parts: &mut Parts, site: &Site) -> Result<Self, Response> {
         #[derive(Deserialize)]
         struct Parameters {
-            study: Text,
+            study: String,
         }
         let SignedIn(organiser) = SignedIn::from_request_parts(parts, site).await?;
         let path = Path::<Parameters>::from_request_parts(parts, site).await.map_err(IntoResponse::into_response)?;
-        match Study::managed_by(&site.db, &organiser, &path.study).await {
+        match Study::managed_by(&site.db, &organiser, &cleaned(&path.study)).await {
             Ok(Some(study)) => Ok(Self { study, organiser }),
             Ok(None) => Err(WebError::not_found().into_response()),
             Err(error) => Err(WebError::from(error).into_response()),

@@ -1,42 +1,41 @@
 //! What every form of the console shares.
 
-use std::ops::Deref;
-
+use axum::Form;
+use axum::extract::rejection::FormRejection;
+use axum::extract::{FromRequest, Request};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
+use blindpair_domain::console::Fields;
 use blindpair_study::Error;
-use serde::Deserialize;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::web::WebError;
 
 pub(super) type Answer = Result<Response, WebError>;
 
 /// A typed value, fit to store. PostgreSQL cannot hold NUL, so it becomes U+FFFD, as it does in a browser.
-#[derive(Default, Deserialize)]
-#[serde(from = "String")]
-pub(super) struct Text(pub String);
-
-impl From<String> for Text {
-    fn from(typed: String) -> Self {
-        Self(typed.trim().replace("\r\n", "\n").replace('\0', "\u{fffd}"))
-    }
+pub(super) fn cleaned(typed: &str) -> String {
+    typed.trim().replace("\r\n", "\n").replace('\0', "\u{fffd}").nfc().collect()
 }
 
-impl Deref for Text {
-    type Target = str;
+/// A posted form, or the query of a GET.
+pub(super) struct Typed(pub Fields);
 
-    fn deref(&self) -> &str {
-        &self.0
+impl<S: Send + Sync> FromRequest<S> for Typed {
+    type Rejection = FormRejection;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self, FormRejection> {
+        let Form(fields) = Form::<Vec<(String, String)>>::from_request(request, state).await?;
+        Ok(Self(Fields(fields.into_iter().map(|(name, value)| (name, cleaned(&value))).collect())))
     }
 }
 
 /// Answers a refused form with its own page again, so that nothing typed is lost.
-pub(super) async fn refused<F: Future<Output = Answer>>(
-    error: Error,
-    page: impl FnOnce(Option<String>) -> F,
-) -> Answer {
+pub(super) async fn refused<F: Future<Output = Answer>>(error: Error, page: impl FnOnce(Option<String>) -> F) -> Answer {
     match error {
-        Error::Invalid(problem) => Ok((StatusCode::UNPROCESSABLE_ENTITY, page(Some(problem)).await?).into_response()),
+        Error::Invalid(problem) | Error::NotFound(problem) => {
+            Ok((StatusCode::UNPROCESSABLE_ENTITY, page(Some(problem)).await?).into_response())
+        }
         other => Err(other.into()),
     }
 }

@@ -1,13 +1,20 @@
-//! The organiser's routes.
+//! The organiser's routes, and the writer's.
 
 mod access;
+mod account;
+mod corpus;
 mod forms;
-mod sign_in;
+mod models;
+mod overview;
+mod settings;
 mod studies;
+mod team;
+mod writers;
+mod writing;
 
-use axum::Router;
 use axum::response::Redirect;
 use axum::routing::{get, post};
+use axum::{Extension, Router};
 
 use super::Site;
 pub use access::Managed;
@@ -15,9 +22,40 @@ pub use access::Managed;
 pub fn routes() -> Router<Site> {
     Router::new()
         .route("/", get(async || Redirect::to("/studies")))
-        .route("/sign-in", get(sign_in::show))
-        .route("/sign-in/{token}", get(sign_in::by_link))
-        .route("/sign-out", post(sign_in::sign_out))
+        .route("/sign-in", get(account::show_sign_in).post(account::sign_in))
+        .route("/sign-in/{token}", get(account::sign_in_by_link))
+        .route("/sign-out", post(account::sign_out))
+        .route("/account", get(account::show).post(account::set_password))
+        .layer(Extension(account::attempts()))
+        .route("/join/{token}", get(team::show_invitation).post(team::join))
+        .route("/write/{token}", get(writing::tasks))
+        .route("/write/{token}/{task}", get(writing::editor).post(writing::save))
         .route("/studies", get(studies::list).post(studies::create))
-        .route("/studies/{study}", get(studies::overview))
+        .route("/studies/{study}", get(overview::show))
+        .route("/studies/{study}/preview", post(overview::preview))
+        .route("/studies/{study}/open", post(overview::open))
+        .route("/studies/{study}/close", post(overview::close))
+        .route("/studies/{study}/qr.svg", get(overview::qr_code))
+        .route("/studies/{study}/replace-link", post(overview::replace_link))
+        .route("/studies/{study}/invitations", post(overview::invite))
+        .route("/studies/{study}/invitations/revoke", post(overview::revoke))
+        .route("/studies/{study}/corpus", get(corpus::articles))
+        .route("/studies/{study}/corpus/{article}", get(corpus::article))
+        .route("/studies/{study}/corpus/{article}/summaries/{summary}", post(corpus::withhold_summary))
+        .route("/studies/{study}/systems", get(corpus::systems))
+        .route("/studies/{study}/systems/{system}", post(corpus::withhold_system))
+        .route("/studies/{study}/statistics", get(corpus::statistics))
+        .route("/studies/{study}/models", get(models::show))
+        .route("/studies/{study}/generate", post(models::generate))
+        .route("/studies/{study}/score", post(models::score))
+        .route("/studies/{study}/jobs/{job}/cancel", post(models::cancel))
+        .route("/studies/{study}/jobs/{job}/retry", post(models::retry))
+        .route("/studies/{study}/settings", get(settings::show).post(settings::save))
+        .route("/studies/{study}/delete", post(settings::delete))
+        .route("/studies/{study}/writers", get(writers::show).post(writers::add))
+        .route("/studies/{study}/writers/{writer}/link", post(writers::replace_link))
+        .route("/studies/{study}/writers/{writer}/revoke", post(writers::revoke_link))
+        .route("/studies/{study}/translations", post(writers::assign_translations))
+        .route("/studies/{study}/team", get(team::show).post(team::invite))
+        .route("/studies/{study}/team/remove", post(team::remove))
 }

@@ -3,7 +3,7 @@
 use blindpair_domain::OrganiserId;
 use sqlx::AnyConnection;
 
-use super::{DAY, OPERATOR, OPERATOR_FIRST_NAME, Organiser};
+use super::{DAY, Organiser};
 use crate::db::now;
 use crate::{Db, Result, random};
 
@@ -25,19 +25,6 @@ impl Organiser {
         .await?;
         Ok(row.map(|(id, name, password)| Self { id: id.into(), name, has_password: password.is_some() }))
     }
-}
-
-/// The path of a new one-time link for whoever runs the server.
-pub async fn operator_link(db: &Db) -> Result<String> {
-    let mut tx = db.write().await?;
-    sqlx::query("INSERT INTO organisers (id, name) VALUES ($1, $2) ON CONFLICT DO NOTHING")
-        .bind(OPERATOR.0)
-        .bind(OPERATOR_FIRST_NAME)
-        .execute(&mut *tx)
-        .await?;
-    let path = issue_link(&mut tx, OPERATOR).await?;
-    tx.commit().await?;
-    Ok(path)
 }
 
 /// Uses up a link. Gives nothing for one that is unknown, used or too old.
@@ -72,6 +59,12 @@ pub(super) async fn issue_link(connection: &mut AnyConnection, organiser: Organi
 
 pub(super) async fn start_session(connection: &mut AnyConnection, organiser: OrganiserId) -> Result<Session> {
     Ok(Session(issue(connection, organiser, "session", SESSION_LIFETIME).await?))
+}
+
+/// Ends all of an organiser's sessions and unused links.
+pub(super) async fn revoke_all(connection: &mut AnyConnection, organiser: OrganiserId) -> Result<()> {
+    sqlx::query("DELETE FROM organiser_tokens WHERE organiser_id = $1").bind(organiser.0).execute(connection).await?;
+    Ok(())
 }
 
 async fn issue(connection: &mut AnyConnection, organiser: OrganiserId, purpose: &str, lifetime: i64) -> Result<String> {

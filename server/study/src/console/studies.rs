@@ -4,8 +4,10 @@ use blindpair_domain::console::StudyEntry;
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use sqlx::Row;
 
+use super::uploads;
 use crate::accounts::Organiser;
-use crate::{Db, Error, Result, Study};
+use crate::accounts::team::Owned;
+use crate::{Db, Error, Result, Study, design};
 
 /// Of the ASCII characters that a study's name may hold, only the space needs escaping.
 const ESCAPED_IN_PATHS: &AsciiSet = &CONTROLS.add(b' ');
@@ -34,7 +36,7 @@ impl Study {
 pub async fn list(db: &Db, organiser: &Organiser) -> Result<Vec<StudyEntry>> {
     let rows = sqlx::query(
         "SELECT s.*, (SELECT COUNT(*) FROM articles WHERE study_id = s.id) AS articles,
-                (SELECT COUNT(*) FROM votes WHERE study_id = s.id) AS votes
+                (SELECT COUNT(*) FROM votes WHERE study_id = s.id AND attention_check IS NULL) AS votes
          FROM studies s WHERE owner_id = $1 OR id IN (SELECT study_id FROM colleagues WHERE organiser_id = $1)
          ORDER BY created_at DESC",
     )
@@ -65,4 +67,29 @@ pub async fn create(db: &Db, owner: &Organiser, name: &str) -> Result<Study> {
         .await?;
     tx.commit().await?;
     Ok(study)
+}
+
+/// Deletes a study with all its texts and votes, if `typed_name` is its name.
+pub async fn delete(db: &Db, Owned(study): Owned<'_>, typed_name: &str) -> Result<()> {
+    if typed_name != study.name {
+        return Err(Error::Invalid(format!("nothing was deleted. To delete the study, type its name: {}", study.name)));
+    }
+    design::close(db, study).await?;
+    uploads::discard(db, study).await?;
+    // In small steps, so that other studies' votes are not held up. After a crash, deleting again does the rest.
+    for step in [
+        "DELETE FROM evaluators WHERE id IN (SELECT id FROM evaluators WHERE study_id = $1 LIMIT 20)",
+        "DELETE FROM pairs WHERE id IN (SELECT id FROM pairs WHERE study_id = $1 LIMIT 500)",
+        "DELETE FROM articles WHERE id IN (SELECT id FROM articles WHERE study_id = $1 LIMIT 100)",
+    ] {
+        while delete_some(db, study, step).await? > 0 {}
+    }
+    delete_some(db, study, "DELETE FROM studies WHERE id = $1").await.map(drop)
+}
+
+async fn delete_some(db: &Db, study: &Study, sql: &'static str) -> Result<u64> {
+    let (mut tx, _) = Study::lock(db, study.id).await?;
+    let deleted = sqlx::query(sql).bind(study.id.0).execute(&mut *tx).await?;
+    tx.commit().await?;
+    Ok(deleted.rows_affected())
 }

@@ -1,0 +1,49 @@
+use blindpair_domain::console::Frame;
+use blindpair_domain::console::corpus::{Article, SummaryDetail};
+use leptos::prelude::*;
+
+use super::{CorpusPage, article_text, withholding};
+use crate::console::parts::{counted, kind_label};
+
+/// `own_path` is this page's.
+#[component]
+pub fn ArticlePage(frame: Frame, own_path: String, article: Article, summaries: Vec<SummaryDetail>) -> impl IntoView {
+    let heading = counted(summaries.len(), "summary");
+    let cards = summaries.into_iter().map(|summary| card(&own_path, summary)).collect_view();
+    view! {
+        <CorpusPage frame current="Articles">
+            <div class="columns">
+                <section>
+                    <h2>{format!("Article {}", article.name)}</h2>
+                    {article.body.is_empty().then(|| view! { <p>"This article is known only from imported votes or scores."</p> })}
+                    {article_text(article)}
+                </section>
+                <section><h2>{heading}</h2> {cards}</section>
+            </div>
+        </CorpusPage>
+    }
+    .into_any()
+}
+
+fn card(article_path: &str, summary: SummaryDetail) -> AnyView {
+    let SummaryDetail { id, system, language, prompt, withheld, .. } = summary;
+    let facts = [kind_label(summary.kind), &language, &counted(summary.characters, "character"), &counted(summary.votes, "vote")].join(" · ");
+    let states = [
+        (withheld, "Withheld"),
+        (summary.system_withheld, "System withheld"),
+        (summary.characters == 0, "Empty: never shown"),
+    ];
+    let badges = states.into_iter().filter_map(|(holds, label)| holds.then_some(label)).chain(summary.flags);
+    let scores = summary.scores.into_iter().map(|(metric, value)| view! { <li>{metric} " " <b>{format!("{value:.3}")}</b></li> });
+    let action = withholding(format!("{article_path}/summaries/{id}"), withheld, format!("{system}, {language}"));
+    view! {
+        <article class="card summary" id=format!("summary-{id}")>
+            <div class="card-heading"><h3>{system}</h3> {action}</div>
+            <p class="muted">{facts} {(!prompt.is_empty()).then(|| format!(" · {prompt}"))}</p>
+            <p class="prose keep-lines" lang=language dir="auto">{summary.body}</p>
+            <ul class="inline">{badges.map(|label| view! { <li class="badge flag">{label}</li> }).collect_view()}</ul>
+            <ul class="inline muted">{scores.collect_view()}</ul>
+        </article>
+    }
+    .into_any()
+}
