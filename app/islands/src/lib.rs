@@ -3,8 +3,8 @@
 //! Evaluators download all of this crate and see every island's props. It does not depend on the domain
 //! crate, so it cannot name a system or a kind.
 
-pub mod ballot;
 pub mod audit;
+pub mod ballot;
 pub mod console;
 
 #[cfg(feature = "hydrate")]

@@ -65,7 +65,8 @@ pub(super) fn account_name(name: String) -> AnyView {
 }
 
 pub(super) fn password(label: &'static str) -> AnyView {
-    view! { <Field label><input type="password" name="password" required autocomplete="current-password" /></Field> }.into_any()
+    view! { <Field label><input type="password" name="password" required autocomplete="current-password" /></Field> }
+        .into_any()
 }
 
 pub(super) fn new_password() -> AnyView {

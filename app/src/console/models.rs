@@ -49,8 +49,12 @@ fn job_card(path: &str, job: Job, described: String) -> AnyView {
         JobState::Failed => "Failed",
         JobState::Cancelled => "Cancelled",
     };
-    let action = |verb, label| view! { <Action action=format!("{path}/jobs/{id}/{verb}") label subject=title.clone() /> };
-    let action = state.is_active().then(|| action("cancel", "Cancel")).or_else(|| state.can_retry().then(|| action("retry", "Retry")));
+    let action =
+        |verb, label| view! { <Action action=format!("{path}/jobs/{id}/{verb}") label subject=title.clone() /> };
+    let action = state
+        .is_active()
+        .then(|| action("cancel", "Cancel"))
+        .or_else(|| state.can_retry().then(|| action("retry", "Retry")));
     let done = (progress.total > 0).then_some(progress.done);
     let is_running = state == JobState::Running;
     view! {

@@ -32,12 +32,23 @@ pub fn OverviewPage(
 
 fn draft(path: &str, standing: Standing, warnings: AnyView) -> AnyView {
     let Standing { articles, human_summaries, model_summaries, metrics, votes, .. } = standing;
-    let link = |label: &'static str, below| view! { <a class="button primary" href=format!("{path}{below}")>{label}</a> }.into_any();
+    let link = |label: &'static str, below| {
+        view! { <a class="button primary" href=format!("{path}{below}")>{label}</a> }.into_any()
+    };
     let (sentence, next) = match (articles, human_summaries, model_summaries) {
-        (0, ..) => ("Start with your files: articles, with the summaries that you have.".into(), link("Add files", "/files")),
-        (_, 0, 0) if votes > 0 => (format!("This study holds {} from elsewhere.", counted(votes, "vote")), link("See the results", "/results")),
-        (_, 0, 0) => ("The articles are in. Now they need summaries by people.".into(), link("Invite writers", "/writers")),
-        (_, _, 0) => ("The texts are in. Now let a model summarise them.".into(), link("Generate summaries", "/models")),
+        (0, ..) => {
+            ("Start with your files: articles, with the summaries that you have.".into(), link("Add files", "/files"))
+        }
+        (_, 0, 0) if votes > 0 => (
+            format!("This study holds {} from elsewhere.", counted(votes, "vote")),
+            link("See the results", "/results"),
+        ),
+        (_, 0, 0) => {
+            ("The articles are in. Now they need summaries by people.".into(), link("Invite writers", "/writers"))
+        }
+        (_, _, 0) => {
+            ("The texts are in. Now let a model summarise them.".into(), link("Generate summaries", "/models"))
+        }
         _ => ("Try the study as an evaluator, then open it to get the link.".to_owned(), opening(path)),
     };
     let steps = [

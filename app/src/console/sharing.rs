@@ -16,7 +16,8 @@ pub fn qr_code(link: &str) -> Result<String, QrError> {
 
 #[component]
 pub(super) fn EvaluatorsLink(path: String, link: String) -> impl IntoView {
-    let is_local = ["http://127.", "http://localhost", "http://0.0.0.0", "http://[::"].iter().any(|start| link.starts_with(start));
+    let is_local =
+        ["http://127.", "http://localhost", "http://0.0.0.0", "http://[::"].iter().any(|start| link.starts_with(start));
     view! {
         <section class="card share">
             <div>
@@ -70,7 +71,9 @@ pub(super) fn PersonalLinks(path: String, invitation_only: bool) -> impl IntoVie
 /// Each link comes with the name that the exports give its evaluator.
 #[component]
 pub fn PersonalLinksPage(frame: Frame, links: Vec<(String, String)>) -> impl IntoView {
-    let rows = links.into_iter().map(|(name, link)| view! { <tr><td>{name}</td><td><code class="link">{link}</code></td></tr> });
+    let rows = links
+        .into_iter()
+        .map(|(name, link)| view! { <tr><td>{name}</td><td><code class="link">{link}</code></td></tr> });
     view! {
         <StudyPage frame tab=Tab::Overview>
             <p class="lead">"Send one link to each evaluator. Copy them now: they cannot be shown again."</p>

@@ -48,7 +48,8 @@ pub fn WritersPage(
 
 fn row(path: &str, writer: WriterEntry) -> AnyView {
     let WriterEntry { id, name, language, has_link, progress, .. } = writer;
-    let share = |Share { done, all }| if all == 0 { "–".into() } else { format!("{} of {}", grouped(done), grouped(all)) };
+    let share =
+        |Share { done, all }| if all == 0 { "–".into() } else { format!("{} of {}", grouped(done), grouped(all)) };
     let action = |verb, label| view! { <Action action=format!("{path}/{id}/{verb}") label subject=name.clone() /> };
     view! {
         <tr>

@@ -23,12 +23,22 @@ fn WriterPage(home: String, heading: String, #[prop(optional)] islands: bool, ch
 
 #[component]
 pub fn TasksPage(home: String, writer: String, progress: Progress, tasks: Vec<TaskEntry>) -> impl IntoView {
-    let (done, all) = (progress.summaries.done + progress.translations.done, progress.summaries.all + progress.translations.all);
+    let (done, all) =
+        (progress.summaries.done + progress.translations.done, progress.summaries.all + progress.translations.all);
     let sentence = match tasks.is_empty() {
-        true => format!("Nothing is waiting. You have handed in {}. Keep the link, in case more comes.", counted(done, "text")),
-        false => format!("You have handed in {} of {}. Keep your link: it brings you back here.", grouped(done), counted(all, "text")),
+        true => format!(
+            "Nothing is waiting. You have handed in {}. Keep the link, in case more comes.",
+            counted(done, "text")
+        ),
+        false => format!(
+            "You have handed in {} of {}. Keep your link: it brings you back here.",
+            grouped(done),
+            counted(all, "text")
+        ),
     };
-    let next = tasks.first().map(|task| view! { <p><a class="button primary" href=format!("{home}/{}", task.id)>"Write the next"</a></p> });
+    let next = tasks
+        .first()
+        .map(|task| view! { <p><a class="button primary" href=format!("{home}/{}", task.id)>"Write the next"</a></p> });
     let entries = tasks.into_iter().map(|task| {
         view! {
             <li>
@@ -60,11 +70,15 @@ pub fn EditorPage(home: String, task: Task, problem: Option<String>) -> impl Int
     };
     let (heading, brief) = match source {
         None => (format!("Summarise in {name}"), guidelines(limit)),
-        Some(source) => (format!("Translate into {name}"), view! {
-            <h2>"The summary"</h2>
-            <p>"Keep its points and their order. Add nothing, and leave nothing out."</p>
-            <p class="card prose keep-lines" lang=source.language>{source.body}</p>
-        }.into_any()),
+        Some(source) => (
+            format!("Translate into {name}"),
+            view! {
+                <h2>"The summary"</h2>
+                <p>"Keep its points and their order. Add nothing, and leave nothing out."</p>
+                <p class="card prose keep-lines" lang=source.language>{source.body}</p>
+            }
+            .into_any(),
+        ),
     };
     let is_saved = !draft.is_empty() && problem.is_none();
     view! {

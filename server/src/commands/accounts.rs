@@ -5,7 +5,9 @@ use clap::Subcommand;
 #[derive(Subcommand)]
 pub enum Command {
     /// Manage organisers' accounts
-    #[command(after_help = "Examples:\n  blindpair account link\n  blindpair account add kari\n  blindpair account reset kari")]
+    #[command(
+        after_help = "Examples:\n  blindpair account link\n  blindpair account add kari\n  blindpair account reset kari"
+    )]
     Account {
         /// The address that links start with; by default, where the site was last served
         #[arg(long, global = true, value_name = "URL")]

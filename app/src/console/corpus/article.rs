@@ -27,14 +27,23 @@ pub fn ArticlePage(frame: Frame, own_path: String, article: Article, summaries: 
 
 fn card(article_path: &str, summary: SummaryDetail) -> AnyView {
     let SummaryDetail { id, system, language, prompt, withheld, .. } = summary;
-    let facts = [kind_label(summary.kind), &language, &counted(summary.characters, "character"), &counted(summary.votes, "vote")].join(" · ");
+    let facts = [
+        kind_label(summary.kind),
+        &language,
+        &counted(summary.characters, "character"),
+        &counted(summary.votes, "vote"),
+    ]
+    .join(" · ");
     let states = [
         (withheld, "Withheld"),
         (summary.system_withheld, "System withheld"),
         (summary.characters == 0, "Empty: never shown"),
     ];
     let badges = states.into_iter().filter_map(|(holds, label)| holds.then_some(label)).chain(summary.flags);
-    let scores = summary.scores.into_iter().map(|(metric, value)| view! { <li>{metric} " " <b>{format!("{value:.3}")}</b></li> });
+    let scores = summary
+        .scores
+        .into_iter()
+        .map(|(metric, value)| view! { <li>{metric} " " <b>{format!("{value:.3}")}</b></li> });
     let action = withholding(format!("{article_path}/summaries/{id}"), withheld, format!("{system}, {language}"));
     view! {
         <article class="card summary" id=format!("summary-{id}")>

@@ -23,7 +23,9 @@ fn finding(rows: &[Lengths]) -> String {
         (summaries > 0).then(|| words as f64 / summaries as f64)
     };
     match (mean(Kind::Human), mean(Kind::Model)) {
-        (Some(human), Some(model)) => format!("People's summaries have {human:.0} words on average, and the models' {model:.0}."),
+        (Some(human), Some(model)) => {
+            format!("People's summaries have {human:.0} words on average, and the models' {model:.0}.")
+        }
         (Some(human), None) => format!("People's summaries have {human:.0} words on average."),
         (None, Some(model)) => format!("The models' summaries have {model:.0} words on average."),
         (None, None) => "The lengths of each system's summaries.".into(),
@@ -69,10 +71,20 @@ fn box_plots(rows: &[Lengths]) -> AnyView {
 fn table(rows: Vec<Lengths>) -> AnyView {
     let rows = rows.into_iter().map(|row| {
         let totals = [row.summaries, row.sentences, row.words].map(grouped);
-        let means = [row.sentences, row.words, row.characters].map(|sum| format!("{:.1}", sum as f64 / row.summaries as f64));
+        let means =
+            [row.sentences, row.words, row.characters].map(|sum| format!("{:.1}", sum as f64 / row.summaries as f64));
         let cells = totals.into_iter().chain(means).map(|cell| view! { <td class="number">{cell}</td> });
         view! { <tr><th scope="row">{row.system}</th><td>{row.language}</td>{cells.collect_view()}</tr> }
     });
-    let columns = ["System", "Language", "#Summaries", "#Sentences", "#Words", "#Mean sentences", "#Mean words", "#Mean characters"];
+    let columns = [
+        "System",
+        "Language",
+        "#Summaries",
+        "#Sentences",
+        "#Words",
+        "#Mean sentences",
+        "#Mean words",
+        "#Mean characters",
+    ];
     view! { <Table label="Corpus statistics">{head(&columns)} <tbody>{rows.collect_view()}</tbody></Table> }.into_any()
 }

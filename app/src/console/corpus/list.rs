@@ -12,7 +12,9 @@ pub fn ArticlesPage(frame: Frame, query: String, page: u32, list: Latest<Article
     let found = match list.value {
         None => view! { <Working what="Reading the texts for the first search." /> }.into_any(),
         Some(ArticleList { total: 0, .. }) if query.is_empty() => nothing_yet(&path, "articles"),
-        Some(ArticleList { total: 0, .. }) => view! { <p>"No article has all those words. Try fewer, or a part of one."</p> }.into_any(),
+        Some(ArticleList { total: 0, .. }) => {
+            view! { <p>"No article has all those words. Try fewer, or a part of one."</p> }.into_any()
+        }
         Some(ArticleList { total, articles }) => view! {
             <p class="muted">{counted(total, "article")}</p>
             <ul class="articles">{articles.into_iter().map(|article| entry(&path, article)).collect_view()}</ul>

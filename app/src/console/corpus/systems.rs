@@ -30,7 +30,8 @@ pub fn SystemsPage(frame: Frame, systems: Vec<SystemEntry>) -> impl IntoView {
 
 fn row(path: &str, system: SystemEntry) -> AnyView {
     let SystemEntry { id, name, kind, withheld, .. } = system;
-    let other_kinds = [(Kind::Human, "Mark as human"), (Kind::Model, "Mark as model")].into_iter().filter(|other| other.0 != kind);
+    let other_kinds =
+        [(Kind::Human, "Mark as human"), (Kind::Model, "Mark as model")].into_iter().filter(|other| other.0 != kind);
     let changes = other_kinds.map(|(kind, label)| {
         let system = name.clone();
         view! {

@@ -31,9 +31,13 @@ impl FromRequestParts<Site> for Attempt {
     type Rejection = Response;
 
     async fn from_request_parts(parts: &mut Parts, site: &Site) -> Result<Self, Response> {
-        let (Extension(limiter), client) = <(Extension<Limiter>, ClientAddress)>::from_request_parts(parts, site).await?;
+        let (Extension(limiter), client) =
+            <(Extension<Limiter>, ClientAddress)>::from_request_parts(parts, site).await?;
         let refusal = "Too many passwords have been tried from your address. Wait a few minutes, then try again.";
-        limiter.admits(client).then_some(Self).ok_or_else(|| WebError::new(StatusCode::TOO_MANY_REQUESTS, refusal).into_response())
+        limiter
+            .admits(client)
+            .then_some(Self)
+            .ok_or_else(|| WebError::new(StatusCode::TOO_MANY_REQUESTS, refusal).into_response())
     }
 }
 
@@ -81,7 +85,12 @@ pub async fn show(SignedIn(organiser): SignedIn) -> Answer {
     account_page(organiser, None).await
 }
 
-pub async fn set_password(State(site): State<Site>, SignedIn(organiser): SignedIn, _: Attempt, Typed(form): Typed) -> Answer {
+pub async fn set_password(
+    State(site): State<Site>,
+    SignedIn(organiser): SignedIn,
+    _: Attempt,
+    Typed(form): Typed,
+) -> Answer {
     match accounts::set_password(&site.db, &organiser, form.get("password"), form.get("new_password")).await {
         Ok(session) => Ok(enter(&site, session)),
         Err(error) => refused(error, |problem| account_page(organiser, problem)).await,

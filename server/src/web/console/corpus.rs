@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 use axum::extract::{Path, State};
 use blindpair_app::console::corpus::{ArticlePage, ArticlesPage, LengthsPage, SystemsPage};
 use blindpair_domain::console::corpus::SummaryDetail;
-use blindpair_domain::{ArticleId, Kind, SummaryId, SystemId};
+use blindpair_domain::{ArticleId, SummaryId, SystemId};
 use blindpair_metrics::{Flag, FlagReader, Flagged, sentences, words};
 use blindpair_study::Error;
 use blindpair_study::console::{articles, lengths, systems};
@@ -17,7 +17,8 @@ use crate::web::Site;
 use crate::web::render::render;
 
 pub async fn articles(State(site): State<Site>, managed: Managed, Typed(form): Typed) -> Answer {
-    let (query, page) = (form.get("q").to_owned(), form.parsed("page").map_err(Error::Invalid)?.map_or(1, NonZeroU32::get));
+    let (query, page) =
+        (form.get("q").to_owned(), form.parsed("page").map_err(Error::Invalid)?.map_or(1, NonZeroU32::get));
     let (frame, list) = (managed.frame(), articles::list(&site.db, &managed.study, &query, page - 1).await?);
     Ok(render(move || view! { <ArticlesPage frame query page list /> }).await)
 }
@@ -34,7 +35,12 @@ pub async fn article(State(site): State<Site>, managed: Managed, Path((_, id)): 
 fn raise_flags(article: &str, summaries: &mut [SummaryDetail]) {
     let mut reader = FlagReader::new(article);
     for summary in summaries.iter_mut().filter(|summary| summary.characters > 0) {
-        let flagged = Flagged { summary: &summary.body, prompt: &summary.prompt, language: &summary.language, usual_characters: None };
+        let flagged = Flagged {
+            summary: &summary.body,
+            prompt: &summary.prompt,
+            language: &summary.language,
+            usual_characters: None,
+        };
         summary.flags = reader.flags(&flagged).into_iter().map(Flag::label).collect();
     }
 }

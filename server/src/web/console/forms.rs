@@ -31,7 +31,10 @@ impl<S: Send + Sync> FromRequest<S> for Typed {
 }
 
 /// Answers a refused form with its own page again, so that nothing typed is lost.
-pub(super) async fn refused<F: Future<Output = Answer>>(error: Error, page: impl FnOnce(Option<String>) -> F) -> Answer {
+pub(super) async fn refused<F: Future<Output = Answer>>(
+    error: Error,
+    page: impl FnOnce(Option<String>) -> F,
+) -> Answer {
     match error {
         Error::Invalid(problem) | Error::NotFound(problem) => {
             Ok((StatusCode::UNPROCESSABLE_ENTITY, page(Some(problem)).await?).into_response())

@@ -60,7 +60,14 @@ async fn generate_request(site: &Site, managed: &Managed, form: &Fields) -> Resu
         ..Decoding::default()
     };
     let limit = form.parsed("limit").map_err(Error::Invalid)?;
-    Ok(Request::Generate(Box::new(GenerateRequest { models, prompts, endpoint, decoding, limit, ..Default::default() })))
+    Ok(Request::Generate(Box::new(GenerateRequest {
+        models,
+        prompts,
+        endpoint,
+        decoding,
+        limit,
+        ..Default::default()
+    })))
 }
 
 fn models(form: &Fields, at_endpoint: bool) -> Result<Vec<Model>, String> {
@@ -108,7 +115,8 @@ async fn page(site: &Site, managed: &Managed, mut fields: Fields, problem: Optio
         (job, progress)
     });
     let (frame, jobs) = (managed.frame(), jobs.collect());
-    let prompt_sets = generation::prompt_sets(&site.db, &managed.study).await?.into_iter().map(|set| set.name).collect();
+    let prompt_sets =
+        generation::prompt_sets(&site.db, &managed.study).await?.into_iter().map(|set| set.name).collect();
     let endpoints = generation::endpoints(&site.db).await?.into_iter().map(|(name, _)| name).collect();
     Ok(render(move || view! { <ModelsPage frame jobs prompt_sets endpoints fields problem /> }).await)
 }

@@ -55,7 +55,7 @@ pub async fn invite(State(site): State<Site>, managed: Managed, Typed(form): Typ
 }
 
 pub async fn qr_code(State(site): State<Site>, managed: Managed) -> Answer {
-    let svg = sharing::qr_code(&link(&site, &managed)).map_err(anyhow::Error::from)?;
+    let svg = sharing::qr_code(&link(&site, &managed)).map_err(anyhow::Error::msg)?;
     Ok(([(CONTENT_TYPE, "image/svg+xml")], svg).into_response())
 }
 

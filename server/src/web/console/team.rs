@@ -33,7 +33,11 @@ pub async fn remove(State(site): State<Site>, managed: Managed, Typed(form): Typ
     Ok(managed.redirect("/team"))
 }
 
-pub async fn show_invitation(State(site): State<Site>, Visitor(organiser): Visitor, Path(token): Path<String>) -> Answer {
+pub async fn show_invitation(
+    State(site): State<Site>,
+    Visitor(organiser): Visitor,
+    Path(token): Path<String>,
+) -> Answer {
     join_page(&site, &token, organiser, String::new(), None).await
 }
 
@@ -44,7 +48,9 @@ pub async fn join(
     Typed(form): Typed,
 ) -> Answer {
     let joined = match &organiser {
-        Some(organiser) => team::join(&site.db, &token, organiser).await.map(|()| Redirect::to("/studies").into_response()),
+        Some(organiser) => {
+            team::join(&site.db, &token, organiser).await.map(|()| Redirect::to("/studies").into_response())
+        }
         None => {
             let session = team::join_as_new(&site.db, &token, form.get("name"), form.get("new_password")).await;
             session.map(|session| enter(&site, session))
@@ -52,7 +58,9 @@ pub async fn join(
     };
     match joined {
         Ok(response) => Ok(response),
-        Err(error) => refused(error, |problem| join_page(&site, &token, organiser, form.get("name").into(), problem)).await,
+        Err(error) => {
+            refused(error, |problem| join_page(&site, &token, organiser, form.get("name").into(), problem)).await
+        }
     }
 }
 
@@ -61,7 +69,13 @@ async fn team_page(site: &Site, managed: &Managed, new_link: Option<String>) -> 
     Ok(render(move || view! { <TeamPage frame team new_link /> }).await)
 }
 
-async fn join_page(site: &Site, token: &str, organiser: Option<Organiser>, name: String, problem: Option<String>) -> Answer {
+async fn join_page(
+    site: &Site,
+    token: &str,
+    organiser: Option<Organiser>,
+    name: String,
+    problem: Option<String>,
+) -> Answer {
     let (study, signed_in_as) = (team::invited_to(&site.db, token).await?, organiser.map(|organiser| organiser.name));
     Ok(render(move || view! { <JoinPage study signed_in_as name problem /> }).await)
 }

@@ -28,7 +28,11 @@ pub async fn add(State(site): State<Site>, managed: Managed, Typed(form): Typed)
     }
 }
 
-pub async fn replace_link(State(site): State<Site>, managed: Managed, Path((_, writer)): Path<(String, i64)>) -> Answer {
+pub async fn replace_link(
+    State(site): State<Site>,
+    managed: Managed,
+    Path((_, writer)): Path<(String, i64)>,
+) -> Answer {
     let path = writers::replace_link(&site.db, &managed.study, writer).await?;
     page(&site, &managed, Fields::default(), Some(path), None).await
 }
@@ -45,8 +49,15 @@ pub async fn assign_translations(State(site): State<Site>, managed: Managed) -> 
     }
 }
 
-async fn page(site: &Site, managed: &Managed, fields: Fields, new_path: Option<String>, problem: Option<String>) -> Answer {
-    let (writers, untranslated) = tokio::try_join!(writers::list(&site.db, &managed.study), writers::untranslated(&site.db, &managed.study))?;
+async fn page(
+    site: &Site,
+    managed: &Managed,
+    fields: Fields,
+    new_path: Option<String>,
+    problem: Option<String>,
+) -> Answer {
+    let (writers, untranslated) =
+        tokio::try_join!(writers::list(&site.db, &managed.study), writers::untranslated(&site.db, &managed.study))?;
     let (frame, new_link) = (managed.frame(), new_path.map(|path| format!("{}{path}", site.url)));
     Ok(render(move || view! { <WritersPage frame writers untranslated fields new_link problem /> }).await)
 }

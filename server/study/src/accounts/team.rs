@@ -26,10 +26,11 @@ impl<'a> Owned<'a> {
 }
 
 pub async fn team(db: &Db, study: &Study) -> Result<Team> {
-    let owner = sqlx::query_scalar("SELECT o.name FROM studies s JOIN organisers o ON o.id = s.owner_id WHERE s.id = $1")
-        .bind(study.id.0)
-        .fetch_one(db.read())
-        .await?;
+    let owner =
+        sqlx::query_scalar("SELECT o.name FROM studies s JOIN organisers o ON o.id = s.owner_id WHERE s.id = $1")
+            .bind(study.id.0)
+            .fetch_one(db.read())
+            .await?;
     let colleagues = sqlx::query_scalar(
         "SELECT o.name FROM colleagues c JOIN organisers o ON o.id = c.organiser_id WHERE c.study_id = $1 ORDER BY 1",
     )

@@ -112,14 +112,19 @@ fn summary_from_row(row: &AnyRow, scores: &[(i64, String, f64)]) -> Result<Summa
         withheld: row.try_get::<i64, _>("withheld")? == 1,
         system_withheld: row.try_get::<i64, _>("system_withheld")? == 1,
         votes: row.try_get("votes")?,
-        scores: scores.iter().filter(|score| score.0 == id).map(|(_, metric, value)| (metric.clone(), *value)).collect(),
+        scores: scores
+            .iter()
+            .filter(|score| score.0 == id)
+            .map(|(_, metric, value)| (metric.clone(), *value))
+            .collect(),
         flags: Vec::new(),
     })
 }
 
 /// Keeps a summary from further ballots, or lets it back. Its text and its votes stay.
 pub async fn withhold(db: &Db, study: &Study, summary: SummaryId, withheld: bool) -> Result<()> {
-    set_withheld(db, study, "UPDATE summaries SET withheld = $3 WHERE study_id = $1 AND id = $2", summary.0, withheld).await
+    set_withheld(db, study, "UPDATE summaries SET withheld = $3 WHERE study_id = $1 AND id = $2", summary.0, withheld)
+        .await
 }
 
 pub(super) async fn set_withheld(db: &Db, study: &Study, sql: &'static str, id: i64, withheld: bool) -> Result<()> {

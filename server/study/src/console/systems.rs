@@ -26,11 +26,13 @@ pub async fn list(db: &Db, study: &Study) -> Result<Vec<SystemEntry>> {
 
 /// Keeps all of a system's summaries from further ballots, or lets them back. Its votes stay.
 pub async fn withhold(db: &Db, study: &Study, system: SystemId, withheld: bool) -> Result<()> {
-    set_withheld(db, study, "UPDATE systems SET withheld = $3 WHERE study_id = $1 AND id = $2", system.0, withheld).await
+    set_withheld(db, study, "UPDATE systems SET withheld = $3 WHERE study_id = $1 AND id = $2", system.0, withheld)
+        .await
 }
 
 /// The prompts that the study's model summaries were made with.
 pub async fn prompts(db: &Db, study: &Study) -> Result<Vec<String>> {
-    let prompts = sqlx::query_scalar("SELECT DISTINCT prompt FROM summaries WHERE study_id = $1 AND prompt <> '' ORDER BY 1");
+    let prompts =
+        sqlx::query_scalar("SELECT DISTINCT prompt FROM summaries WHERE study_id = $1 AND prompt <> '' ORDER BY 1");
     Ok(prompts.bind(study.id.0).fetch_all(db.read()).await?)
 }

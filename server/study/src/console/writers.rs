@@ -90,7 +90,8 @@ pub async fn untranslated(db: &Db, study: &Study) -> Result<i64> {
 
 /// Shares the waiting summaries out evenly. None goes to its author, and a writer of the other standard is preferred.
 pub async fn assign_translations(db: &Db, study: &Study) -> Result<()> {
-    let waiting: Vec<(i64, String, String)> = sqlx::query_as(select_waiting("m.id, s.name, m.language")).bind(study.id.0).fetch_all(db.read()).await?;
+    let waiting: Vec<(i64, String, String)> =
+        sqlx::query_as(select_waiting("m.id, s.name, m.language")).bind(study.id.0).fetch_all(db.read()).await?;
     let mut translators = list(db, study).await?;
     translators.retain(|writer| writer.has_link && matches!(&*writer.language, "nb" | "nn"));
     let mut assigned = Vec::new();
@@ -98,7 +99,9 @@ pub async fn assign_translations(db: &Db, study: &Study) -> Result<()> {
         let others = translators.iter_mut().filter(|writer| writer.name != *author);
         let translator = others.min_by_key(|writer| (writer.language == *language, writer.progress.translations.all));
         let translator = translator.ok_or_else(|| {
-            Error::Invalid(format!("nobody but {author} could translate {author}'s summaries. Add a writer of nb or nn"))
+            Error::Invalid(format!(
+                "nobody but {author} could translate {author}'s summaries. Add a writer of nb or nn"
+            ))
         })?;
         translator.progress.translations.all += 1;
         assigned.push((*summary, translator.id));

@@ -40,7 +40,9 @@ impl Writer {
     pub async fn with_link(db: &Db, token: &str) -> Result<Self> {
         let row = sqlx::query("SELECT * FROM writers WHERE token_hash = $1").bind(random::hash(token));
         let row = row.fetch_optional(db.read()).await?;
-        Self::from_row(&row.ok_or_else(|| Error::NotFound("This link does not work. Ask the organiser for a new one.".into()))?)
+        Self::from_row(
+            &row.ok_or_else(|| Error::NotFound("This link does not work. Ask the organiser for a new one.".into()))?,
+        )
     }
 
     pub(super) fn from_row(row: &AnyRow) -> Result<Self> {
@@ -119,16 +121,25 @@ impl Writer {
             Self::open_tasks(true),
         );
         let row = self.query(sql).bind(id).fetch_optional(db.read()).await?;
-        let row = row.ok_or_else(|| Error::NotFound("This text has been handed in, or is not yours to write.".into()))?;
+        let row =
+            row.ok_or_else(|| Error::NotFound("This text has been handed in, or is not yours to write.".into()))?;
         let source = Option::zip(row.try_get("source")?, row.try_get("source_language")?);
         let source = source.map(|(body, language)| Source { body, language });
         let language = source.as_ref().and_then(|source| other_standard(&source.language)).unwrap_or(&self.language);
-        Ok(Task { id, article: article_from_row(&row)?, language: language.into(), source, draft: row.try_get("draft")? })
+        Ok(Task {
+            id,
+            article: article_from_row(&row)?,
+            language: language.into(),
+            source,
+            draft: row.try_get("draft")?,
+        })
     }
 
     pub async fn save_draft(&self, db: &Db, task: &Task) -> Result<()> {
         if task.draft.chars().count() > MAX_DRAFT_CHARACTERS {
-            return Err(Error::Invalid(format!("not saved: a draft may hold at most {MAX_DRAFT_CHARACTERS} characters")));
+            return Err(Error::Invalid(format!(
+                "not saved: a draft may hold at most {MAX_DRAFT_CHARACTERS} characters"
+            )));
         }
         let mut tx = db.write().await?;
         sqlx::query(
