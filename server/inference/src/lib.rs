@@ -3,6 +3,7 @@
 pub mod encoding;
 pub mod files;
 pub mod generation;
+mod kernels;
 mod ops;
 
 pub use ops::Precision;

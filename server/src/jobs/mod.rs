@@ -15,6 +15,7 @@ use futures::FutureExt;
 pub use compute::compute;
 pub use foreground::{describe, run_in_foreground};
 pub use progress::Progress;
+pub use runner::is_database_failure;
 
 const IDLE_POLL: Duration = Duration::from_secs(1);
 

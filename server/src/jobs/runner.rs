@@ -62,7 +62,7 @@ fn ended(result: Result<()>, progress: &Progress) -> Outcome {
     }
 }
 
-fn is_database_failure(error: &anyhow::Error) -> bool {
+pub fn is_database_failure(error: &anyhow::Error) -> bool {
     error
         .downcast_ref::<blindpair_study::Error>()
         .is_some_and(|error| matches!(error, blindpair_study::Error::Database(_)))

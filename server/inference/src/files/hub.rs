@@ -22,7 +22,7 @@ fn is_well_formed(name: &str) -> bool {
     path.split('/').count() <= most_parts && path.split('/').all(is_part) && is_part(revision)
 }
 
-fn split_revision(name: &str) -> (&str, &str) {
+pub(super) fn split_revision(name: &str) -> (&str, &str) {
     name.split_once('@').unwrap_or((name, "main"))
 }
 
@@ -40,7 +40,7 @@ pub(super) struct Repository {
 impl Repository {
     /// Fetches `first_file`, and takes every later file from the same commit.
     pub fn open(name: &str, first_file: &str, notify: Notify) -> Result<(Self, PathBuf)> {
-        let not_found = || Error::NotFound { model: name.to_owned() };
+        let not_found = || Error::NotFound { model: name.trim_end_matches("@main").to_owned() };
         if !is_well_formed(name) {
             return Err(not_found());
         }

@@ -83,8 +83,13 @@ impl ModelFiles {
         Ok(tokenizer)
     }
 
+    /// Whether the file is here, without asking the hub.
+    pub(crate) fn has_at_hand(&self, file: &str) -> bool {
+        self.folder.join(file).is_file()
+    }
+
     /// The first of several alternatives that the model has. One that is cached goes before one to download.
-    fn first_of(&self, files: &[&str], required: bool) -> Result<Option<PathBuf>> {
+    pub(crate) fn first_of(&self, files: &[&str], required: bool) -> Result<Option<PathBuf>> {
         // Some names come from the model's own files.
         if let Some(file) = files.iter().find(|file| file.starts_with('/') || file.contains("..")) {
             return Err(self.damaged(file, "it lies outside the model's folder"));
@@ -123,8 +128,26 @@ impl ModelFiles {
     }
 }
 
+/// The path and revision of a GGUF file, here or as `owner/model/file.gguf` on the hub. `None` for any other name.
+pub(crate) fn gguf_file(name: &str, notify: &Notify) -> Result<Option<(PathBuf, String)>> {
+    if Path::new(name).is_file() {
+        let path = PathBuf::from(name);
+        let revision = fingerprint(std::slice::from_ref(&path)).map_err(candle_core::Error::from)?;
+        return Ok(Some((path, revision)));
+    }
+    let (path, revision) = hub::split_revision(name);
+    match path.rsplit_once('/') {
+        Some((model, file)) if file.ends_with(".gguf") && model.contains('/') && is_hub_name(name) => {
+            let (hub, path) = Repository::open(&format!("{model}@{revision}"), file, notify.clone())?;
+            Ok(Some((path, hub.commit().to_owned())))
+        }
+        _ if path.ends_with(".gguf") && !Path::new(name).is_dir() => Err(Error::NotFound { model: name.to_owned() }),
+        _ => Ok(None),
+    }
+}
+
 /// Hashes a sample from all over each file: training changes every weight, and hashing them all would take minutes.
-pub(crate) fn fingerprint(paths: &[PathBuf]) -> std::io::Result<String> {
+fn fingerprint(paths: &[PathBuf]) -> std::io::Result<String> {
     use std::io::{Read, Seek, SeekFrom};
     const SAMPLES: u64 = 1024;
     const SAMPLE_BYTES: u64 = 4096;

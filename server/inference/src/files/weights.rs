@@ -9,11 +9,13 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use candle_core::pickle::PthTensors;
+use candle_core::quantized::GgmlDType;
 use candle_core::{DType, Device, Tensor, bail};
 use safetensors::tensor::Metadata;
 use serde::Deserialize;
 
 use super::{Error, ModelFiles, Result, device, require_memory};
+use crate::kernels::Table;
 
 const WEIGHT_FILES: [&str; 4] =
     ["model.safetensors", "model.safetensors.index.json", "pytorch_model.bin", "pytorch_model.bin.index.json"];
@@ -136,8 +138,22 @@ impl Weights {
         }
     }
 
+    /// A matrix or vector in the checkpoint's own type.
+    pub fn table(&self, name: &str) -> Result<Table> {
+        let (dtype, bytes) = self.bytes(name)?;
+        let kind = match dtype {
+            DType::F32 => GgmlDType::F32,
+            DType::F16 => GgmlDType::F16,
+            DType::BF16 => GgmlDType::BF16,
+            other => {
+                return Err(Error::Unsupported { model: self.model.clone(), reason: format!("{name} holds {other:?}") });
+            }
+        };
+        Ok(Table::new(kind, self.shape(name)?, bytes)?)
+    }
+
     /// The tensor's type, and its values in little-endian order.
-    pub fn bytes(&self, name: &str) -> Result<(DType, Vec<u8>)> {
+    fn bytes(&self, name: &str) -> Result<(DType, Vec<u8>)> {
         let entry = self.entry(name)?;
         let length = entry.shape.iter().product::<usize>() * entry.dtype.size_in_bytes();
         if let Place::Safetensors { path, start } = &entry.place {
