@@ -51,3 +51,21 @@ CREATE TABLE summaries (
 );
 CREATE INDEX summaries_by_study ON summaries (study_id);
 CREATE INDEX summaries_by_system ON summaries (system_id);
+
+-- An import is first stored here, where no other query looks. Accepting it is one short write; its batches are then
+-- moved into the study one by one, by the importer or by whoever opens the database next.
+CREATE TABLE imports (
+    id BIGINT PRIMARY KEY,
+    -- Set when it is accepted.
+    study_id BIGINT REFERENCES studies (id) ON DELETE CASCADE,
+    state TEXT NOT NULL CHECK (state IN ('staging', 'abandoned', 'accepted', 'done')),
+    touched_at BIGINT NOT NULL
+);
+
+CREATE TABLE import_batches (
+    import_id BIGINT NOT NULL REFERENCES imports (id) ON DELETE CASCADE,
+    position BIGINT NOT NULL,
+    -- As JSON.
+    batch TEXT NOT NULL,
+    PRIMARY KEY (import_id, position)
+);

@@ -1,0 +1,159 @@
+//! Tables as CSV, JSON Lines or xlsx, a row at a time.
+
+use std::borrow::Cow;
+use std::io::{self, BufWriter, Write};
+
+use blindpair_domain::tables::Format;
+use rust_xlsxwriter::{Workbook, XlsxError};
+use serde::{Serialize, Serializer};
+
+use crate::values::looks_like_formula;
+
+/// Without it Excel reads UTF-8 in the computer's old code page. pandas and R skip it.
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[serde(untagged)]
+pub enum Cell<'a> {
+    Empty,
+    Text(Cow<'a, str>),
+    Count(u64),
+    Number(f64),
+    Flag(bool),
+}
+
+impl<'a> From<&'a str> for Cell<'a> {
+    fn from(text: &'a str) -> Self {
+        Self::Text(text.into())
+    }
+}
+
+impl From<String> for Cell<'_> {
+    fn from(text: String) -> Self {
+        Self::Text(text.into())
+    }
+}
+
+impl From<f64> for Cell<'_> {
+    fn from(number: f64) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl<T: Into<Self>> From<Option<T>> for Cell<'_> {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Empty, Into::into)
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum WriteError {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error(
+        "row {row} does not fit in xlsx, which holds 1,048,576 rows and 32,767 characters to a cell; export CSV or JSON Lines"
+    )]
+    PastExcelLimits { row: u32 },
+    #[error("the workbook cannot be written: {0}")]
+    Workbook(#[from] XlsxError),
+}
+
+pub struct TableWriter<W: Write> {
+    columns: Vec<String>,
+    target: Target<W>,
+}
+
+enum Target<W: Write> {
+    Csv(Box<csv::Writer<W>>),
+    Jsonl(BufWriter<W>),
+    Xlsx { workbook: Box<Workbook>, rows: u32, out: W },
+}
+
+impl<W: Write + Send> TableWriter<W> {
+    pub fn new(format: Format, columns: &[&str], mut out: W) -> Result<Self, WriteError> {
+        let target = match format {
+            Format::Csv => {
+                out.write_all(BYTE_ORDER_MARK.as_bytes())?;
+                Target::Csv(Box::new(csv::WriterBuilder::new().buffer_capacity(1 << 16).from_writer(out)))
+            }
+            Format::Jsonl => Target::Jsonl(BufWriter::with_capacity(1 << 16, out)),
+            Format::Xlsx => {
+                let mut workbook = Box::new(Workbook::new());
+                workbook.add_worksheet_with_constant_memory()?.set_freeze_panes(1, 0)?;
+                Target::Xlsx { workbook, rows: 0, out }
+            }
+        };
+        let mut writer = Self { columns: columns.iter().map(|&name| name.into()).collect(), target };
+        if format != Format::Jsonl {
+            writer.row(&columns.iter().map(|&name| name.into()).collect::<Vec<_>>())?;
+        }
+        Ok(writer)
+    }
+
+    /// Cells past the last column are left out.
+    pub fn row(&mut self, cells: &[Cell]) -> Result<(), WriteError> {
+        let cells = &cells[..self.columns.len().min(cells.len())];
+        match &mut self.target {
+            Target::Csv(csv) => {
+                csv.write_record(cells.iter().map(csv_field)).map_err(|error| match error.into_kind() {
+                    csv::ErrorKind::Io(error) => error,
+                    other => io::Error::other(format!("{other:?}")),
+                })?
+            }
+            Target::Jsonl(out) => {
+                serde_json::Serializer::new(&mut *out)
+                    .collect_map(self.columns.iter().zip(cells))
+                    .map_err(io::Error::from)?;
+                out.write_all(b"\n")?;
+            }
+            Target::Xlsx { workbook, rows, .. } => {
+                xlsx_row(workbook, *rows, cells).map_err(|error| match error {
+                    XlsxError::RowColumnLimitError | XlsxError::MaxStringLengthExceeded => {
+                        WriteError::PastExcelLimits { row: *rows + 1 }
+                    }
+                    other => other.into(),
+                })?;
+                *rows += 1;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn finish(self) -> Result<(), WriteError> {
+        match self.target {
+            Target::Csv(mut csv) => csv.flush()?,
+            Target::Jsonl(mut out) => out.flush()?,
+            Target::Xlsx { mut workbook, mut out, .. } => {
+                out.write_all(&workbook.save_to_buffer()?)?;
+                out.flush()?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn csv_field<'a>(cell: &'a Cell) -> Cow<'a, [u8]> {
+    let text = match cell {
+        Cell::Empty => String::new(),
+        Cell::Text(text) if looks_like_formula(text) => format!("'{text}"),
+        Cell::Text(text) => return text.as_bytes().into(),
+        Cell::Count(count) => count.to_string(),
+        Cell::Number(number) => number.to_string(),
+        Cell::Flag(flag) => flag.to_string(),
+    };
+    text.into_bytes().into()
+}
+
+fn xlsx_row(workbook: &mut Workbook, row: u32, cells: &[Cell]) -> Result<(), XlsxError> {
+    let sheet = workbook.worksheet_from_index(0)?;
+    for (column, cell) in (0..).zip(cells) {
+        match cell {
+            Cell::Empty => continue,
+            Cell::Text(text) => sheet.write_string(row, column, text.as_ref())?,
+            Cell::Count(count) => sheet.write_number(row, column, *count as f64)?,
+            Cell::Number(number) => sheet.write_number(row, column, *number)?,
+            Cell::Flag(flag) => sheet.write_boolean(row, column, *flag)?,
+        };
+    }
+    Ok(())
+}

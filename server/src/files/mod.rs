@@ -1,0 +1,10 @@
+//! Imports and exports, for the commands and the console alike.
+
+mod draft;
+mod export;
+mod import;
+
+pub use blindpair_formats::{Input, MAX_FILE_BYTES};
+pub use draft::Draft;
+pub use export::export;
+pub use import::{import, import_demo, preview};
