@@ -1,6 +1,7 @@
 //! Blindpair's use cases, each with its SQL. Pages and commands call the same ones.
 
 pub mod accounts;
+pub mod backup;
 pub mod console;
 pub mod corpus;
 mod db;
