@@ -99,7 +99,7 @@ async fn download_report(
 }
 
 /// `name` is one of ours, in plain letters.
-pub(super) fn attachment(name: &str, media_type: &str, content: String) -> Response {
+pub(super) fn attachment(name: &str, media_type: &str, content: impl IntoResponse) -> Response {
     ([(CONTENT_TYPE, media_type), (CONTENT_DISPOSITION, &format!("attachment; filename=\"{name}\""))], content)
         .into_response()
 }

@@ -2,4 +2,4 @@ mod admission;
 mod answers;
 mod balance;
 mod design;
-mod poll;
+pub mod poll;
