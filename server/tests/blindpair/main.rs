@@ -4,6 +4,7 @@ mod browser;
 mod console;
 #[path = "../../study/tests/study/database.rs"]
 mod database;
+mod faults;
 mod files;
 mod generation;
 mod product;

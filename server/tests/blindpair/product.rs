@@ -46,11 +46,7 @@ impl Product {
 
     /// Starts `serve` or `demo`, and waits until it listens.
     pub fn start(&self, args: &[&str]) -> Server {
-        let mut process = self.command(args).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        let mut messages = BufReader::new(process.stderr.take().unwrap()).lines().map_while(Result::ok);
-        let url = messages.find_map(|line| line.strip_prefix("Listening on ").map(str::to_owned));
-        std::thread::spawn(move || messages.for_each(|line| eprintln!("{line}")));
-        Server { process, url: url.expect("the server did not start") }
+        Server::start(&mut self.command(args))
     }
 }
 
@@ -58,6 +54,16 @@ impl Product {
 pub struct Server {
     pub process: Child,
     pub url: String,
+}
+
+impl Server {
+    pub fn start(command: &mut Command) -> Self {
+        let mut process = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut messages = BufReader::new(process.stderr.take().unwrap()).lines().map_while(Result::ok);
+        let url = messages.find_map(|line| line.strip_prefix("Listening on ").map(str::to_owned));
+        std::thread::spawn(move || messages.for_each(|line| eprintln!("{line}")));
+        Self { process, url: url.expect("the server did not start") }
+    }
 }
 
 impl Drop for Server {

@@ -1,4 +1,3 @@
-mod faults;
 mod forms;
 mod guards;
 pub mod sample;
