@@ -21,6 +21,15 @@ export class Product {
     return execFileSync(executable, args, { ...this.options, encoding: "utf8", stdio: "pipe", maxBuffer: 2 ** 28 });
   }
 
+  /** Starts a command without waiting for it. */
+  start(...args: string[]): ChildProcess {
+    return spawn(executable, args, { ...this.options, stdio: "ignore" });
+  }
+
+  get pid(): number | undefined {
+    return this.server?.pid;
+  }
+
   write(name: string, content: string): string {
     const path = join(this.folder, name);
     writeFileSync(path, content);

@@ -137,6 +137,7 @@ test.describe("with scripts off", () => {
     await page.getByRole("button", { name: "Start" }).click();
     await page.getByRole("radio", { name: "Summary B" }).click();
     await expect(page.locator("[data-side=b]")).toBeVisible();
+    await page.getByRole("radio", { name: "Fluency" }).press("Enter");
     await choice(page, "a").click();
     await page.getByRole("button", { name: "Undo my last vote" }).click();
     await choice(page, "b").click();

@@ -13,5 +13,5 @@ test("the demo can be voted on at once, and marks its simulated votes", async ({
 
   await page.goto(/Organiser's link.*: (\S+)/.exec(product.printed)![1]);
   await page.goto(`${product.url}/studies/demo/results`);
-  await expect(page.locator("main")).toContainText("simulated");
+  await expect(page.locator("main")).toContainText(/simulated/i);
 });

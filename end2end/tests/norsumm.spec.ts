@@ -49,9 +49,11 @@ test(
     const everything = received.join("\n");
     expect(everything.match(/data-side="a"/g)!.length).toBeGreaterThanOrEqual(30);
     expect(everything).toContain("\0asm");
-    expect(
-      everything.match(/writer\d|viking-13b|lumiopen|norallm|normistral|norbloom|norsumm|\b(human|model)s?\b/gi),
-    ).toBeNull();
+    const telling = everything.match(
+      /writer\d|viking-13b|lumiopen|norallm|normistral|norbloom|norsumm|\b(human|model)s?\b/gi,
+    );
+    // One article mentions a work called "Humans".
+    expect(telling?.filter((word) => word !== "Humans") ?? []).toEqual([]);
     const query = "SELECT id FROM summaries UNION ALL SELECT id FROM systems UNION ALL SELECT id FROM pairs";
     const ids = execFileSync("sqlite3", [join(product.folder, "blindpair.db"), query], { encoding: "utf8" })
       .trim()

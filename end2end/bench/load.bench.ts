@@ -1,0 +1,93 @@
+// What the server can take, with durable commits, beside Pearmut.
+import { appendFileSync } from "node:fs";
+import { setTimeout } from "node:timers/promises";
+import { expect, test } from "../support/fixtures";
+import type { Product } from "../support/product";
+import { exported } from "../support/study";
+import { type Load, blindpairEvaluators, pearmutEvaluators, runLoad } from "./load";
+import { importNorSumm, median, printRow, residentMiB } from "./measure";
+import { Pearmut } from "./pearmut";
+
+const SECONDS = 5;
+
+/** All the scripted evaluators come from one address. */
+const serve = (product: Product): Promise<void> => product.serve("serve", "--evaluators-per-address", "1000000");
+
+async function medianOfThree(label: string, run: () => Promise<Load>): Promise<Omit<Load, "cycles">> {
+  const runs = [await run(), await run(), await run()];
+  const [perSecond, p99] = [median(runs.map((run) => run.perSecond)), median(runs.map((run) => run.p99))];
+  printRow(label, perSecond, p99);
+  return { perSecond, p99 };
+}
+
+test("NorSumm: start, memory and cycles", async ({ product }) => {
+  importNorSumm(product);
+  product.run("open", "norsumm");
+  const started = performance.now();
+  await serve(product);
+  await fetch(`${product.url}/healthz`);
+  const startSeconds = (performance.now() - started) / 1000;
+  await setTimeout(2000);
+  const idle = residentMiB(product.pid);
+  const link = product.run("open", "norsumm").trim();
+
+  const idlePeer = await Pearmut.start(product);
+  printRow("Start, s", startSeconds, idlePeer.startSeconds);
+  printRow("Idle, MiB", idle, residentMiB(idlePeer.server.pid));
+  await idlePeer.stop();
+
+  printRow("", "Cycles a second", "p99, ms");
+  const peer = await medianOfThree("Pearmut", async () => {
+    const pearmut = await Pearmut.start(product);
+    return runLoad(pearmutEvaluators(pearmut.url), 16, SECONDS).finally(() => pearmut.stop());
+  });
+  const ours = await medianOfThree("Blindpair", () => runLoad(blindpairEvaluators(link), 16, SECONDS));
+  await medianOfThree("Blindpair, scripts off", () => runLoad(blindpairEvaluators(link, false), 16, SECONDS));
+  await medianOfThree("Blindpair, 1,000 evaluators", () => runLoad(blindpairEvaluators(link), 1000, SECONDS));
+  expect.soft(startSeconds).toBeLessThan(0.2);
+  expect.soft(idle).toBeLessThan(33);
+  expect.soft(ours.perSecond / peer.perSecond).toBeGreaterThanOrEqual(5);
+  expect.soft(ours.p99).toBeLessThan(25);
+});
+
+test("NorSumm: while a model generates", async ({ product }) => {
+  importNorSumm(product);
+  await serve(product);
+  const link = product.run("open", "norsumm").trim();
+  const job = product.start(
+    "generate",
+    "norsumm",
+    "--model",
+    "HuggingFaceTB/SmolLM2-135M-Instruct",
+    "--prompts",
+    "norsumm-nb",
+  );
+  await setTimeout(5000);
+  const { p99 } = await medianOfThree("Blindpair, while a model runs", () =>
+    runLoad(blindpairEvaluators(link), 16, SECONDS),
+  );
+  expect(job.exitCode).toBeNull();
+  job.kill("SIGKILL");
+  expect.soft(p99).toBeLessThan(100);
+});
+
+test("54,000 articles and a million votes", async ({ product }) => {
+  importNorSumm(product);
+  const rows = exported(product, "norsumm", "summaries").filter((row) => row.language === "nb" && row.summary);
+  const sources = [...new Set(rows.filter((row) => row.kind === "model").map((row) => row.article_id))];
+  const file = product.write("large.jsonl", "");
+  for (let n = 0; n < 54_000; n++) {
+    const own = rows.filter(
+      (row) => row.article_id === sources[n % sources.length] && !/writer[23]/.test(String(row.system)),
+    );
+    appendFileSync(file, own.map((row) => `${JSON.stringify({ ...row, article_id: `n${n}` })}\n`).join(""));
+  }
+  product.run("import", "large", file);
+  await serve(product);
+  const [small, large] = ["norsumm", "large"].map((study) => blindpairEvaluators(product.run("open", study).trim()));
+  const before = await medianOfThree("30 articles, few votes", () => runLoad(small, 16, SECONDS));
+  const fill = await runLoad(large, 1000, Infinity, 1_000_000);
+  printRow("1,000 evaluators casting the million", fill.perSecond, fill.p99);
+  const after = await medianOfThree("54,000 articles, a million votes", () => runLoad(large, 16, SECONDS));
+  expect.soft(after.perSecond / before.perSecond).toBeGreaterThanOrEqual(0.8);
+});
