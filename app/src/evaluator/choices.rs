@@ -29,6 +29,8 @@ pub(super) fn VoteForm(venue: Venue, ticket: Ticket, draft: Option<Answer>) -> i
     view! {
         <form class="vote" data-vote="" method="post" action=venue.to("vote") autocomplete="off">
             <input type="hidden" name="ticket" value=ticket.to_string() />
+            // Enter on a checkbox presses a form's first button. This one does nothing, so that it is not a vote for A.
+            <button hidden formmethod="dialog"></button>
             {questions}
             <Notes text draft />
         </form>
@@ -51,8 +53,6 @@ fn Choices(text: &'static Messages, tie: bool, both_bad: bool) -> impl IntoView 
     };
     view! {
         <div class="choices" role="group" aria-label=text.which_is_better>
-            // Enter on a checkbox or radio button presses a form's first button, which must not be a vote.
-            <button hidden disabled></button>
             {offered.into_iter().filter(|choice| choice.2).map(button).collect_view()}
         </div>
     }

@@ -43,8 +43,7 @@ impl Demo {
 }
 
 async fn open_sample_study(db: &Db) -> Result<Study> {
-    // crate::files::import_demo(db, STUDY).await?;
-    let study = Study::named(db, STUDY).await?;
+    let study = crate::files::import_demo(db, STUDY).await?;
     if study.state == StudyState::Draft {
         let instructions = "This is a sample study. Its articles are invented, and all of its texts are \
                             machine-written stand-ins.";

@@ -13,7 +13,7 @@ mod voting;
 use std::io::{IsTerminal, stderr, stdout};
 
 use anyhow::{Context, Result};
-use blindpair_study::Db;
+use blindpair_study::{Db, corpus};
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
 use tracing_subscriber::EnvFilter;
@@ -82,6 +82,9 @@ pub fn run() -> Result<()> {
         }
         Command::OnDatabase(command) => tokio::runtime::Runtime::new()?.block_on(async {
             let db = Db::open(&cli.database).await.context("cannot open the database")?;
+            if let Err(error) = corpus::finish_interrupted(&db).await {
+                eprintln!("warning: an interrupted import is still unfinished, because {error}");
+            }
             let outcome = command.run(&db).await;
             db.close().await;
             outcome

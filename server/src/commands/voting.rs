@@ -42,7 +42,7 @@ pub enum Command {
 #[derive(Args)]
 pub struct SiteUrl {
     /// The site's address [default: where it was last served]
-    #[arg(long, value_name = "URL", env = "BLINDPAIR_PUBLIC_URL", value_parser = parse_public_url)]
+    #[arg(long, global = true, value_name = "URL", env = "BLINDPAIR_PUBLIC_URL", value_parser = parse_public_url)]
     public_url: Option<String>,
 }
 

@@ -85,7 +85,7 @@ impl Runner {
     fn take_answer(&mut self, event: &SubmitEvent) -> Option<()> {
         let form: HtmlFormElement = event_target(event);
         form.closest("[data-stage]").ok()??;
-        let button = event.submitter()?;
+        let button = event.submitter().filter(|button| !button.has_attribute("hidden"))?;
         let fields =
             UrlSearchParams::new_with_str_sequence_sequence(FormData::new_with_form(&form).ok()?.as_ref()).ok()?;
         let action = form.get_attribute("action")?;

@@ -146,7 +146,10 @@ impl Weights {
             DType::F16 => GgmlDType::F16,
             DType::BF16 => GgmlDType::BF16,
             other => {
-                return Err(Error::Unsupported { model: self.model.clone(), reason: format!("{name} holds {other:?}") });
+                return Err(Error::Unsupported {
+                    model: self.model.clone(),
+                    reason: format!("{name} holds {other:?}"),
+                });
             }
         };
         Ok(Table::new(kind, self.shape(name)?, bytes)?)
