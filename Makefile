@@ -39,6 +39,10 @@ test-slow: reference build browser
 test-install: reference
 	CARGO_TARGET_DIR=$(TARGET)/install scripts/test-install
 
+# target/blindpair-VERSION-SYSTEM.tar.gz, with the executable, shell completions and licences.
+dist: release
+	scripts/dist $(TARGET)
+
 build:
 	$(CARGO) build --locked --workspace
 

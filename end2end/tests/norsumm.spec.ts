@@ -52,7 +52,7 @@ test(
     const telling = everything.match(
       /writer\d|viking-13b|lumiopen|norallm|normistral|norbloom|norsumm|\b(human|model)s?\b/gi,
     );
-    // One article mentions a work called "Humans".
+    // One article quotes the words "What Are Humans?".
     expect(telling?.filter((word) => word !== "Humans") ?? []).toEqual([]);
     const query = "SELECT id FROM summaries UNION ALL SELECT id FROM systems UNION ALL SELECT id FROM pairs";
     const ids = execFileSync("sqlite3", [join(product.folder, "blindpair.db"), query], { encoding: "utf8" })
