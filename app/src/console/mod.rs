@@ -2,8 +2,10 @@
 
 pub mod account;
 pub mod corpus;
+pub mod files;
 mod form;
 mod frame;
+pub mod import;
 pub mod models;
 pub mod overview;
 pub mod parts;

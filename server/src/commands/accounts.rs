@@ -1,6 +1,8 @@
 use anyhow::Result;
-use blindpair_study::{Db, accounts, site};
+use blindpair_study::{Db, accounts};
 use clap::Subcommand;
+
+use super::voting::SiteUrl;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -9,9 +11,8 @@ pub enum Command {
         after_help = "Examples:\n  blindpair account link\n  blindpair account add kari\n  blindpair account reset kari"
     )]
     Account {
-        /// The address that links start with; by default, where the site was last served
-        #[arg(long, global = true, value_name = "URL")]
-        public_url: Option<String>,
+        #[command(flatten)]
+        url: SiteUrl,
         #[command(subcommand)]
         action: Action,
     },
@@ -36,7 +37,7 @@ pub enum Action {
 
 impl Command {
     pub async fn run(self, db: &Db) -> Result<()> {
-        let Self::Account { public_url, action } = self;
+        let Self::Account { url, action } = self;
         let path = match action {
             Action::Link { name } => accounts::link(db, &name).await?,
             Action::Add { name } => accounts::add(db, &name).await?,
@@ -47,7 +48,7 @@ impl Command {
                 return Ok(());
             }
         };
-        println!("{}{path}", public_url.unwrap_or(site::url(db).await?).trim_end_matches('/'));
+        println!("{}{path}", url.resolve(db).await?);
         Ok(())
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod corpus;
 mod fields;
+pub mod import_form;
 mod settings_form;
 pub mod writing;
 

@@ -1,24 +1,17 @@
 //! Writing the human summaries.
 
 use super::corpus::Article;
-use crate::generation::name_problem;
 use crate::presentation::shown_characters;
 
 /// NorSumm's limit, spaces included.
 pub const SUMMARY_CHARACTERS: usize = 700;
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone)]
 pub struct NewWriter {
     pub name: String,
     /// The language, or written standard, that they write in.
     pub language: String,
     pub translates_only: bool,
-}
-
-impl NewWriter {
-    pub fn problem(&self) -> Option<String> {
-        name_problem("writer", &self.name)
-    }
 }
 
 #[derive(Debug, Clone)]

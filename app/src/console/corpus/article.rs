@@ -4,6 +4,7 @@ use leptos::prelude::*;
 
 use super::{CorpusPage, article_text, withholding};
 use crate::console::parts::{counted, kind_label};
+use crate::results::numbers::metric_name;
 
 /// `own_path` is this page's.
 #[component]
@@ -43,7 +44,7 @@ fn card(article_path: &str, summary: SummaryDetail) -> AnyView {
     let scores = summary
         .scores
         .into_iter()
-        .map(|(metric, value)| view! { <li>{metric} " " <b>{format!("{value:.3}")}</b></li> });
+        .map(|(metric, value)| view! { <li>{metric_name(&metric).to_owned()} " " <b>{format!("{value:.3}")}</b></li> });
     let action = withholding(format!("{article_path}/summaries/{id}"), withheld, format!("{system}, {language}"));
     view! {
         <article class="card summary" id=format!("summary-{id}")>

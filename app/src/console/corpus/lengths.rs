@@ -5,13 +5,15 @@ use leptos::prelude::*;
 
 use super::{CorpusPage, nothing_yet};
 use crate::console::parts::{Table, Working, grouped, head};
+use crate::results::chart::{Anchor, Canvas, Figure, Scale, Stroke};
+use crate::results::numbers::shortened;
 
 #[component]
 pub fn LengthsPage(frame: Frame, lengths: Latest<Vec<Lengths>>) -> impl IntoView {
     let body = match lengths.value {
         None => view! { <Working what="Counting sentences and words." /> }.into_any(),
         Some(rows) if rows.is_empty() => nothing_yet(&frame.path, "summaries"),
-        Some(rows) => view! { <p class="lead">{finding(&rows)}</p> {box_plots(&rows)} {table(rows)} }.into_any(),
+        Some(rows) => view! { <p class="lead">{finding(&rows)}</p> {box_plots(&rows)} {table(rows)} <p class="muted">"Empty outputs are left out."</p> }.into_any(),
     };
     view! { <CorpusPage frame current="Statistics" live=!lengths.is_current><div data-live="">{body}</div></CorpusPage> }.into_any()
 }
@@ -32,40 +34,32 @@ fn finding(rows: &[Lengths]) -> String {
     }
 }
 
-/// Each row is a drawing of its own, placed in percentages, so that labels wrap and keep their size on a phone.
 fn box_plots(rows: &[Lengths]) -> AnyView {
-    const STEPS: u32 = 4;
-    let longest = rows.iter().map(|row| row.spread[4]).fold(1.0, f64::max);
-    let step = (longest / f64::from(STEPS) / 10.0).ceil() * 10.0;
-    let share = |words: f64| format!("{:.2}%", 100.0 * words / (step * f64::from(STEPS)));
-    let ticks = || (0..=STEPS).map(|number| f64::from(number) * step);
-    let plots = rows.iter().map(|row| {
-        let [least, lower, median, upper, greatest] = row.spread;
-        let spoken = format!("From {least} to {greatest} words, with quartiles {lower}, {median} and {upper}");
-        view! {
-            <span>{format!("{} · {}", row.system, row.language)}</span>
-            <svg role="img" aria-label=spoken height="30" class:filled=row.kind == Kind::Human>
-                {ticks().map(|tick| view! { <line class="grid" x1=share(tick) x2=share(tick) y2="30" /> }).collect_view()}
-                <line x1=share(least) x2=share(greatest) y1="15" y2="15" />
-                <rect x=share(lower) width=share(upper - lower) y="6" height="18" />
-                <line class="median" x1=share(median) x2=share(median) y1="6" y2="24" />
-            </svg>
+    const ROW_HEIGHT: f64 = 46.0;
+    const ENDS: [f64; 2] = [4.0, 96.0];
+    let bottom = ROW_HEIGHT * rows.len() as f64 + 4.0;
+    let scale = Scale::covering(rows.iter().map(|row| row.spread[4]).chain([0.0]), ENDS);
+    let mut canvas = Canvas::new(bottom + 44.0);
+    canvas.x_axis(&scale, [0.0, bottom], "Words");
+    for (number, row) in rows.iter().enumerate() {
+        let y = ROW_HEIGHT * number as f64 + 32.0;
+        let [least, lower, median, upper, greatest] = row.spread.map(|words| scale.at(words));
+        let (top, base) = (y - 7.0, y + 7.0);
+        canvas.text(
+            (ENDS[0] + 0.8, y - 14.0),
+            Anchor::Start,
+            &format!("{} · {}", shortened(&row.system, 28), row.language),
+        );
+        canvas.text((ENDS[1] - 0.8, y - 14.0), Anchor::End, &format!("median {}", row.spread[2]));
+        let whiskers = [((least, y), (lower, y)), ((upper, y), (greatest, y))];
+        let corners = [(lower, top), (upper, top), (upper, base), (lower, base), (lower, top)];
+        for (from, to) in corners.windows(2).map(|side| (side[0], side[1])).chain(whiskers) {
+            canvas.line(from, to, Stroke::Thin);
         }
-    });
-    view! {
-        <figure class="box-plots">
-            {plots.collect_view()}
-            <span></span>
-            <svg aria-hidden="true" height="22">
-                {ticks().map(|tick| view! { <text x=share(tick) y="16">{tick}</text> }).collect_view()}
-            </svg>
-            <figcaption>
-                "Words in a summary: the shortest, the quartiles and the longest. People's boxes are shaded. "
-                "Empty outputs are left out."
-            </figcaption>
-        </figure>
+        canvas.line((median, top), (median, base), Stroke::Bold);
     }
-    .into_any()
+    let chart = canvas.finish("lengths", "Length of the summaries: the shortest, the quartiles and the longest");
+    view! { <Figure chart download=None /> }.into_any()
 }
 
 fn table(rows: Vec<Lengths>) -> AnyView {

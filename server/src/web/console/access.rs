@@ -11,7 +11,6 @@ use blindpair_study::accounts::team::Owned;
 use blindpair_study::accounts::{Organiser, Session};
 use serde::Deserialize;
 
-use super::forms::cleaned;
 use crate::web::{Site, WebError};
 
 pub(super) const SESSION_COOKIE: &str = "organiser";
@@ -83,7 +82,7 @@ impl FromRequestParts<Site> for Managed {
         }
         let SignedIn(organiser) = SignedIn::from_request_parts(parts, site).await?;
         let path = Path::<Parameters>::from_request_parts(parts, site).await.map_err(IntoResponse::into_response)?;
-        match Study::managed_by(&site.db, &organiser, &cleaned(&path.study)).await {
+        match Study::managed_by(&site.db, &organiser, &path.study).await {
             Ok(Some(study)) => Ok(Self { study, organiser }),
             Ok(None) => Err(WebError::not_found().into_response()),
             Err(error) => Err(WebError::from(error).into_response()),

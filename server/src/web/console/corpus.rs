@@ -7,8 +7,8 @@ use blindpair_app::console::corpus::{ArticlePage, ArticlesPage, LengthsPage, Sys
 use blindpair_domain::console::corpus::SummaryDetail;
 use blindpair_domain::{ArticleId, SummaryId, SystemId};
 use blindpair_metrics::{Flag, FlagReader, Flagged, sentences, words};
-use blindpair_study::Error;
 use blindpair_study::console::{articles, lengths, systems};
+use blindpair_study::{Error, corpus};
 use leptos::prelude::view;
 
 use super::Managed;
@@ -58,6 +58,12 @@ pub async fn withhold_summary(
 pub async fn systems(State(site): State<Site>, managed: Managed) -> Answer {
     let (frame, systems) = (managed.frame(), systems::list(&site.db, &managed.study).await?);
     Ok(render(move || view! { <SystemsPage frame systems /> }).await)
+}
+
+pub async fn set_kind(State(site): State<Site>, managed: Managed, Typed(form): Typed) -> Answer {
+    let kind = form.get("kind").parse().map_err(|error| Error::Invalid(format!("The kind {error}.")))?;
+    corpus::set_kind(&site.db, &managed.study, form.get("system"), kind).await?;
+    Ok(managed.redirect("/systems"))
 }
 
 pub async fn withhold_system(

@@ -3,6 +3,7 @@
 mod access;
 mod account;
 mod corpus;
+mod files;
 mod forms;
 mod models;
 mod overview;
@@ -26,7 +27,7 @@ pub fn routes() -> Router<Site> {
         .route("/sign-in/{token}", get(account::sign_in_by_link))
         .route("/sign-out", post(account::sign_out))
         .route("/account", get(account::show).post(account::set_password))
-        .layer(Extension(account::attempts()))
+        .route_layer(Extension(account::attempts()))
         .route("/join/{token}", get(team::show_invitation).post(team::join))
         .route("/write/{token}", get(writing::tasks))
         .route("/write/{token}/{task}", get(writing::editor).post(writing::save))
@@ -39,10 +40,13 @@ pub fn routes() -> Router<Site> {
         .route("/studies/{study}/replace-link", post(overview::replace_link))
         .route("/studies/{study}/invitations", post(overview::invite))
         .route("/studies/{study}/invitations/revoke", post(overview::revoke))
+        .route("/studies/{study}/files", get(files::show).post(files::upload).layer(files::UPLOAD_LIMIT))
+        .route("/studies/{study}/files/{upload}", get(files::review).post(files::review))
+        .route("/studies/{study}/export/{table}/{format}", get(files::export))
         .route("/studies/{study}/corpus", get(corpus::articles))
         .route("/studies/{study}/corpus/{article}", get(corpus::article))
         .route("/studies/{study}/corpus/{article}/summaries/{summary}", post(corpus::withhold_summary))
-        .route("/studies/{study}/systems", get(corpus::systems))
+        .route("/studies/{study}/systems", get(corpus::systems).post(corpus::set_kind))
         .route("/studies/{study}/systems/{system}", post(corpus::withhold_system))
         .route("/studies/{study}/statistics", get(corpus::statistics))
         .route("/studies/{study}/models", get(models::show))

@@ -7,6 +7,7 @@ use blindpair_domain::console::Fields;
 use blindpair_domain::generation::{DEFAULT_MAX_TOKENS, Decoding, GenerateRequest, Model, Prompt};
 use blindpair_domain::jobs::Request;
 use blindpair_domain::scoring::ScoreRequest;
+use blindpair_formats::language_tag;
 use blindpair_inference::files::is_hub_name;
 use blindpair_study::{Error, generation, jobs};
 use leptos::prelude::view;
@@ -46,7 +47,8 @@ async fn generate_request(site: &Site, managed: &Managed, form: &Fields) -> Resu
         None => None,
     };
     let models = models(form, endpoint.is_some()).map_err(Error::Invalid)?;
-    let mut prompts = Vec::from_iter(form.filled("prompt").map(|text| Prompt::custom(&text, form.filled("language"))));
+    let language = form.filled("language").map(|given| language_tag(&given)).transpose().map_err(Error::Invalid)?;
+    let mut prompts = Vec::from_iter(form.filled("prompt").map(|text| Prompt::custom(&text, language)));
     for set in form.all("prompt_sets") {
         prompts.extend(generation::named_prompts(&site.db, &managed.study, set).await?);
     }

@@ -4,6 +4,8 @@ use axum::extract::{Path, State};
 use blindpair_app::console::writers::WritersPage;
 use blindpair_domain::console::Fields;
 use blindpair_domain::console::writing::NewWriter;
+use blindpair_formats::language_tag;
+use blindpair_study::Error;
 use blindpair_study::console::writers;
 use leptos::prelude::view;
 
@@ -17,12 +19,13 @@ pub async fn show(State(site): State<Site>, managed: Managed) -> Answer {
 }
 
 pub async fn add(State(site): State<Site>, managed: Managed, Typed(form): Typed) -> Answer {
-    let writer = NewWriter {
-        name: form.get("name").into(),
-        language: form.get("language").into(),
-        translates_only: form.is_ticked("translates_only"),
+    let added = async {
+        let language = language_tag(form.get("language")).map_err(Error::Invalid)?;
+        let writer =
+            NewWriter { name: form.get("name").into(), language, translates_only: form.is_ticked("translates_only") };
+        writers::add(&site.db, &managed.study, &writer).await
     };
-    match writers::add(&site.db, &managed.study, &writer).await {
+    match added.await {
         Ok(path) => page(&site, &managed, Fields::default(), Some(path), None).await,
         Err(error) => refused(error, |problem| page(&site, &managed, form, None, problem)).await,
     }

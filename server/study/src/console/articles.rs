@@ -6,11 +6,11 @@ use blindpair_domain::{ArticleId, SummaryId};
 use sqlx::Row;
 use sqlx::any::AnyRow;
 
-use super::memo::{Follows, Memo};
+use super::memo::Memo;
 use super::search::{Index, Terms};
 use crate::{Db, Error, Result, Study, design};
 
-static INDEXES: Memo<Index> = Memo::new(Follows::Texts);
+static INDEXES: Memo<Index> = Memo::new();
 
 /// A page of the articles that match the query, in the order of their names. Pages count from 0.
 pub async fn list(db: &Db, study: &Study, query: &str, page: u32) -> Result<Latest<ArticleList>> {

@@ -7,7 +7,7 @@ use blindpair_domain::console::corpus::Lengths;
 use blindpair_stats::quantile;
 use futures::TryStreamExt;
 
-use super::memo::{Follows, Memo};
+use super::memo::Memo;
 use crate::{Db, Result, Study};
 
 /// Gives the sentences and the words of a text in a language.
@@ -24,7 +24,7 @@ struct Group {
 /// By system id and language.
 type Groups = BTreeMap<(i64, String), Group>;
 
-static GROUPS: Memo<Groups> = Memo::new(Follows::Texts);
+static GROUPS: Memo<Groups> = Memo::new();
 
 /// People first.
 pub async fn lengths(db: &Db, study: &Study, count: Counter) -> Result<Latest<Vec<Lengths>>> {

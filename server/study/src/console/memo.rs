@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use blindpair_domain::StudyId;
 use blindpair_domain::console::Latest;
+use blindpair_domain::{StudyId, StudyState};
 use futures::FutureExt;
 use tokio::runtime::Handle;
 use tokio::task::{JoinHandle, spawn_blocking};
@@ -16,18 +16,7 @@ use crate::{Db, Result, Study};
 const SMALL_CORPUS: i64 = 2000;
 const KEPT_FOR: Duration = Duration::from_secs(15 * 60);
 
-/// What makes an answer stale.
-#[derive(Clone, Copy)]
-pub(super) enum Follows {
-    /// Texts are added but never changed, so their number tells.
-    Texts,
-    EveryWrite,
-}
-
-pub(super) struct Memo<T> {
-    follows: Follows,
-    slots: Mutex<BTreeMap<StudyId, Slot<T>>>,
-}
+pub(super) struct Memo<T>(Mutex<BTreeMap<StudyId, Slot<T>>>);
 
 /// Each with the version of the study that it is for.
 struct Slot<T> {
@@ -36,8 +25,8 @@ struct Slot<T> {
 }
 
 impl<T: Send + Sync> Memo<T> {
-    pub(super) const fn new(follows: Follows) -> Self {
-        Self { follows, slots: Mutex::new(BTreeMap::new()) }
+    pub(super) const fn new() -> Self {
+        Self(Mutex::new(BTreeMap::new()))
     }
 
     pub(super) async fn get<F: Future<Output = Result<T>>>(
@@ -54,10 +43,8 @@ impl<T: Send + Sync> Memo<T> {
             let value = start().await.expect("the work does not panic")?;
             return Ok(Latest { value: Some(Arc::new(value)), is_current: true });
         }
-        let version = match self.follows {
-            Follows::Texts => texts,
-            Follows::EveryWrite => study.revision,
-        };
+        // Every vote raises an open study's revision, so there the number of texts must tell.
+        let version = if study.state == StudyState::Open { -texts } else { study.revision };
         let mut slots = self.slots();
         let slot = slots.entry(study.id).or_insert_with(|| self.new_slot(study.id));
         slot.collect()?;
@@ -77,7 +64,7 @@ impl<T: Send + Sync> Memo<T> {
     }
 
     fn slots(&self) -> MutexGuard<'_, BTreeMap<StudyId, Slot<T>>> {
-        self.slots.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

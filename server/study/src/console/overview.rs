@@ -3,14 +3,14 @@
 use blindpair_domain::console::{Latest, Standing};
 use sqlx::Row;
 
-use super::memo::{Follows, Memo};
+use super::memo::Memo;
 use crate::db::now;
 use crate::design::{self, Warning};
 use crate::{Db, Result, Study};
 
 const HOUR: i64 = 60 * 60 * 1000;
 
-static WARNINGS: Memo<Vec<Warning>> = Memo::new(Follows::EveryWrite);
+static WARNINGS: Memo<Vec<Warning>> = Memo::new();
 
 pub async fn standing(db: &Db, study: &Study) -> Result<Standing> {
     let row = sqlx::query(

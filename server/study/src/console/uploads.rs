@@ -15,6 +15,7 @@ pub struct Upload<'a> {
     position: i64,
 }
 
+#[derive(Default)]
 pub struct Piece {
     /// Set where a new file starts.
     pub file_name: Option<String>,

@@ -1,6 +1,7 @@
 //! The organiser's side of writing summaries: who writes, and who translates what.
 
 use blindpair_domain::console::writing::{NewWriter, WriterEntry};
+use blindpair_domain::generation::name_problem;
 use sqlx::{AssertSqlSafe, Row};
 
 use super::writing::{TRANSLATED, Writer, link_path};
@@ -22,7 +23,7 @@ pub async fn list(db: &Db, study: &Study) -> Result<Vec<WriterEntry>> {
 
 /// Gives the path of the writer's link. Only its hash is stored, so it cannot be shown again.
 pub async fn add(db: &Db, study: &Study, writer: &NewWriter) -> Result<String> {
-    if let Some(problem) = writer.problem() {
+    if let Some(problem) = name_problem("writer", &writer.name) {
         return Err(Error::Invalid(problem));
     }
     let token = random::token();
