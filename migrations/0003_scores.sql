@@ -39,4 +39,5 @@ CREATE TABLE trials (
     summary_score DOUBLE PRECISION NOT NULL,
     decoy_score DOUBLE PRECISION NOT NULL,
     PRIMARY KEY (study_id, metric, signature, article_id)
+
 );
