@@ -41,3 +41,4 @@ CREATE TABLE trials (
     PRIMARY KEY (study_id, metric, signature, article_id)
 
 );
+CREATE INDEX trials_by_article ON trials (article_id);
