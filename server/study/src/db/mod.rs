@@ -1,6 +1,7 @@
 //! The connection to SQLite or PostgreSQL. Every query is written once, for both.
 
 mod bulk;
+mod double;
 
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use sqlx::any::AnyPoolOptions;
