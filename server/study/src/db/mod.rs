@@ -10,6 +10,7 @@ use sqlx::{Any, AnyPool, Executor, Transaction};
 
 use crate::{Error, Result};
 pub(crate) use bulk::insert_rows;
+pub(crate) use double::bind_double;
 
 static MIGRATOR: Migrator = sqlx::migrate!("../../migrations");
 
