@@ -20,6 +20,7 @@ CREATE TABLE articles (
     name TEXT NOT NULL,
     language TEXT NOT NULL,
     title TEXT NOT NULL,
+    url TEXT NOT NULL DEFAULT '',
     -- Empty for an article known only from imported votes.
     body TEXT NOT NULL,
     UNIQUE (study_id, name)
@@ -59,7 +60,9 @@ CREATE TABLE imports (
     -- Set when it is accepted.
     study_id BIGINT REFERENCES studies (id) ON DELETE CASCADE,
     state TEXT NOT NULL CHECK (state IN ('staging', 'abandoned', 'accepted', 'done')),
-    touched_at BIGINT NOT NULL
+    touched_at BIGINT NOT NULL,
+    -- The shapes of its files of summaries, as JSON.
+    layouts TEXT NOT NULL
 );
 
 CREATE TABLE import_batches (

@@ -5,6 +5,7 @@
 
 mod input;
 mod language;
+pub mod layout;
 mod plan;
 mod records;
 mod roles;

@@ -19,6 +19,7 @@ const SUMMARIES: Names = &[
     (Role::ArticleId, "id"),
     (Role::Article, "article articletext text document sourcetext source doc input body content src"),
     (Role::Title, "title headline"),
+    (Role::Url, "url link"),
     (Role::ArticleLanguage, "articlelanguage articlelang sourcelanguage"),
     (Role::System, SYSTEMS),
     (Role::Kind, "kind systemkind"),
@@ -73,7 +74,7 @@ const BY_PEOPLE: &str =
 const BY_MODELS: &str = "prediction predictions pred output outputs modeloutput modelsummary generated generation generatedsummary hypothesis candidate";
 const BY_ANYONE: &str = "summary summarytext summaries";
 /// Texts that often stand beside summaries without being any.
-const METADATA: &str = "url link date published publishedat author authors byline category section topic tags keywords \
+const METADATA: &str = "date published publishedat author authors byline category section topic tags keywords \
                         note notes comment comments publisher newspaper outlet domain split description instruction name";
 
 fn plain(name: &str) -> String {

@@ -183,6 +183,7 @@ impl<'a> Row<'a> {
             language: self.language(Role::ArticleLanguage),
             likely_language: self.language(Role::Language),
             title,
+            url: self.optional(Role::Url),
         }
     }
 }

@@ -1,9 +1,9 @@
-//! Tables as CSV, JSON Lines or xlsx, a row at a time.
+//! Tables as CSV, JSON or xlsx, a row at a time.
 
 use std::borrow::Cow;
 use std::io::{self, BufWriter, Write};
 
-use blindpair_domain::tables::Format;
+use blindpair_domain::tables::Syntax;
 use rust_xlsxwriter::{Workbook, XlsxError};
 use serde::{Serialize, Serializer};
 
@@ -20,6 +20,7 @@ pub enum Cell<'a> {
     Count(u64),
     Number(f64),
     Flag(bool),
+    Json(serde_json::Value),
 }
 
 impl<'a> From<&'a str> for Cell<'a> {
@@ -65,26 +66,30 @@ pub struct TableWriter<W: Write> {
 
 enum Target<W: Write> {
     Csv(Box<csv::Writer<W>>),
-    Jsonl(BufWriter<W>),
+    Json { out: BufWriter<W>, is_list: bool, rows: u64 },
     Xlsx { workbook: Box<Workbook>, rows: u32, out: W },
 }
 
 impl<W: Write + Send> TableWriter<W> {
-    pub fn new(format: Format, columns: &[&str], mut out: W) -> Result<Self, WriteError> {
-        let target = match format {
-            Format::Csv => {
+    pub fn new(syntax: impl Into<Syntax>, columns: &[&str], mut out: W) -> Result<Self, WriteError> {
+        let target = match syntax.into() {
+            Syntax::Separated(separator) => {
                 out.write_all(BYTE_ORDER_MARK.as_bytes())?;
-                Target::Csv(Box::new(csv::WriterBuilder::new().buffer_capacity(1 << 16).from_writer(out)))
+                Target::Csv(Box::new(
+                    csv::WriterBuilder::new().delimiter(separator).buffer_capacity(1 << 16).from_writer(out),
+                ))
             }
-            Format::Jsonl => Target::Jsonl(BufWriter::with_capacity(1 << 16, out)),
-            Format::Xlsx => {
+            json @ (Syntax::JsonLines | Syntax::JsonList) => {
+                Target::Json { out: BufWriter::with_capacity(1 << 16, out), is_list: json == Syntax::JsonList, rows: 0 }
+            }
+            Syntax::Xlsx => {
                 let mut workbook = Box::new(Workbook::new());
                 workbook.add_worksheet_with_constant_memory()?.set_freeze_panes(1, 0)?;
                 Target::Xlsx { workbook, rows: 0, out }
             }
         };
         let mut writer = Self { columns: columns.iter().map(|&name| name.into()).collect(), target };
-        if format != Format::Jsonl {
+        if !matches!(writer.target, Target::Json { .. }) {
             writer.row(&columns.iter().map(|&name| name.into()).collect::<Vec<_>>())?;
         }
         Ok(writer)
@@ -100,7 +105,11 @@ impl<W: Write + Send> TableWriter<W> {
                     other => io::Error::other(format!("{other:?}")),
                 })?
             }
-            Target::Jsonl(out) => {
+            Target::Json { out, is_list, rows } => {
+                if *is_list {
+                    out.write_all(if *rows == 0 { b"[" } else { b"," })?;
+                }
+                *rows += 1;
                 serde_json::Serializer::new(&mut *out)
                     .collect_map(self.columns.iter().zip(cells))
                     .map_err(io::Error::from)?;
@@ -122,7 +131,12 @@ impl<W: Write + Send> TableWriter<W> {
     pub fn finish(self) -> Result<(), WriteError> {
         match self.target {
             Target::Csv(mut csv) => csv.flush()?,
-            Target::Jsonl(mut out) => out.flush()?,
+            Target::Json { mut out, is_list, rows } => {
+                if is_list {
+                    out.write_all(if rows == 0 { b"[]\n" } else { b"]\n" })?;
+                }
+                out.flush()?;
+            }
             Target::Xlsx { mut workbook, mut out, .. } => {
                 out.write_all(&workbook.save_to_buffer()?)?;
                 out.flush()?;
@@ -140,6 +154,7 @@ fn csv_field<'a>(cell: &'a Cell) -> Cow<'a, [u8]> {
         Cell::Count(count) => count.to_string(),
         Cell::Number(number) => number.to_string(),
         Cell::Flag(flag) => flag.to_string(),
+        Cell::Json(value) => value.to_string(),
     };
     text.into_bytes().into()
 }
@@ -152,6 +167,7 @@ fn xlsx_row(workbook: &mut Workbook, row: u32, cells: &[Cell]) -> Result<(), Xls
             Cell::Text(text) => sheet.write_string(row, column, text.as_ref())?,
             Cell::Count(count) => sheet.write_number(row, column, *count as f64)?,
             Cell::Number(number) => sheet.write_number(row, column, *number)?,
+            Cell::Json(value) => sheet.write_string(row, column, value.to_string())?,
             Cell::Flag(flag) => sheet.write_boolean(row, column, *flag)?,
         };
     }

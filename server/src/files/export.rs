@@ -4,8 +4,10 @@ use anyhow::Result;
 use blindpair_domain::Fault;
 use blindpair_domain::tables::{Format, Table};
 use blindpair_formats::{Cell, TableWriter};
-use blindpair_study::export::{self, ExportedArticle, ExportedSummary};
-use blindpair_study::{Db, Study, corpus, results};
+
+use blindpair_study::{Db, Study, corpus, export, results};
+
+use super::corpus::summaries;
 
 /// `per_reference` gives scores a row for each reference, and means nothing to the other tables.
 pub async fn export(
@@ -23,36 +25,6 @@ pub async fn export(
         Table::Tallies => tallies(db, study, format, out).await?,
     };
     Ok(writer.finish()?)
-}
-
-async fn summaries<W: Write + Send>(db: &Db, study: &Study, format: Format, out: W) -> Result<TableWriter<W>> {
-    let extras = export::extras(db, study.id).await?;
-    let mut columns =
-        vec!["article_id", "article", "system", "kind", "summary", "language", "article_language", "prompt", "title"];
-    columns.extend(extras.withheld.then_some("withheld").into_iter().chain(extras.generation.then_some("generation")));
-    let mut writer = TableWriter::new(format, &columns, out)?;
-    let mut row = |article: &ExportedArticle, summary: Option<&ExportedSummary>| {
-        let mut cells: Vec<Cell> = vec![
-            article.id.as_str().into(),
-            article.text.as_str().into(),
-            summary.map(|summary| summary.system.as_str()).into(),
-            summary.map(|summary| summary.kind.as_str()).into(),
-            summary.map(|summary| summary.text.as_str()).into(),
-            summary.map(|summary| summary.language.as_str()).into(),
-            article.language.as_str().into(),
-            summary.map(|summary| summary.prompt.as_str()).into(),
-            article.title.as_str().into(),
-        ];
-        cells.extend(extras.withheld.then(|| summary.and_then(|summary| Some(summary.withheld?.as_str())).into()));
-        cells.push(summary.and_then(|summary| summary.generation.as_deref()).into());
-        anyhow::Ok(writer.row(&cells)?)
-    };
-    export::articles(db, study.id, |article| match article.summaries.as_slice() {
-        [] => row(&article, None),
-        summaries => summaries.iter().try_for_each(|summary| row(&article, Some(summary))),
-    })
-    .await?;
-    Ok(writer)
 }
 
 async fn votes<W: Write + Send>(db: &Db, study: &Study, format: Format, out: W) -> Result<TableWriter<W>> {

@@ -43,7 +43,7 @@ async fn run(
     }
     // A reader that failed also closes the channel, and half of its files must not pass for all of them.
     Ok(match reader.await? {
-        Ok(files) => ImportReport { files, ..import.finish(&options).await? },
+        Ok(files) => import.finish(files, &options).await?,
         Err(problem) => ImportReport { problems: vec![problem], ..Default::default() },
     })
 }

@@ -63,6 +63,7 @@ pub struct ArticleEntry {
     /// The language of what stands beside it, which is taken as its own if it has none.
     pub likely_language: String,
     pub title: String,
+    pub url: String,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]

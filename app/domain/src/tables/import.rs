@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Role;
+use super::{Layout, Role};
 use crate::Kind;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -41,6 +41,8 @@ pub struct FileReport {
     pub columns: Vec<Column>,
     /// What was assumed or left out.
     pub notes: Vec<String>,
+    /// None for a shape that is only read.
+    pub layout: Option<Layout>,
 }
 
 #[derive(Debug, Clone, PartialEq)]

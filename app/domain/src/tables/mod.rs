@@ -1,10 +1,12 @@
 //! The tables that users import and export.
 
+mod corpus;
 mod entry;
 mod import;
 mod role;
 mod rows;
 
+pub use corpus::{ExportedArticle, ExportedSummary, Holds, Layout, Syntax};
 pub use entry::{ArticleEntry, Entry, Finding, Place, SummaryEntry, Withheld};
 pub use import::{Column, Counts, FileReport, ImportOptions, ImportReport, SystemReport};
 pub use role::Role;

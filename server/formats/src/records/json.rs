@@ -17,14 +17,14 @@ const MAX_DOCUMENT_BYTES: usize = 32 << 20;
 const NESTS: &[&str] = &["data", "doc", "summaries", "outputs", "predictions", "scores"];
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Layout {
+pub(crate) enum Json {
     Lines,
     List,
     /// One object, with the rows somewhere in it.
     Document,
 }
 
-impl Layout {
+impl Json {
     pub(super) fn of(start: &str, extension: &str) -> Option<Self> {
         let start = start.trim_start();
         let is_named_lines = matches!(extension, "jsonl" | "ndjson");

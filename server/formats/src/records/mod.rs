@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use crate::Input;
 pub(crate) use delimited::Dialect;
-pub(crate) use json::{Layout, Object, unnested};
+pub(crate) use json::{Json, Object, unnested};
 
 /// Far above any article with its summaries.
 const MAX_ROW_BYTES: usize = 8 << 20;
@@ -58,7 +58,7 @@ pub(crate) type Visitor<'a> = &'a mut dyn FnMut(u64, Result<Raw, String>) -> Flo
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Container {
     Delimited(Dialect),
-    Json(Layout),
+    Json(Json),
     Workbook,
     /// One text to a line.
     Lines,
@@ -87,8 +87,8 @@ impl Container {
         if input.lines.is_some() || LINE_EXTENSIONS.contains(&extension.as_str()) {
             return Ok(Self::Lines);
         }
-        if let Some(layout) = Layout::of(&start, &extension) {
-            return Ok(Self::Json(layout));
+        if let Some(json) = Json::of(&start, &extension) {
+            return Ok(Self::Json(json));
         }
         let (dialect, has_known_header) = Dialect::of(&start);
         Ok(if extension == "txt" && !has_known_header { Self::Lines } else { Self::Delimited(dialect) })
@@ -98,7 +98,7 @@ impl Container {
     pub(crate) fn unit(self) -> &'static str {
         match self {
             Self::Delimited(_) | Self::Workbook => "row",
-            Self::Json(Layout::Lines) | Self::Lines => "line",
+            Self::Json(Json::Lines) | Self::Lines => "line",
             Self::Json(_) => "item",
         }
     }
@@ -106,7 +106,7 @@ impl Container {
     pub(crate) fn read(self, input: &Input, encoding: Option<&'static Encoding>, visit: Visitor) -> Flow {
         match self {
             Self::Delimited(dialect) => dialect.read(input.open_text(encoding)?, visit),
-            Self::Json(layout) => layout.read(input.open_text(encoding)?, visit),
+            Self::Json(json) => json.read(input.open_text(encoding)?, visit),
             Self::Workbook => workbook::read(input, visit),
             Self::Lines => (1..)
                 .zip(lines(input.open_text(encoding)?))

@@ -9,10 +9,10 @@ mod scores;
 mod summaries;
 mod votes;
 
-use blindpair_domain::tables::{Column, Entry, FileReport, Finding, Role, Table};
+use blindpair_domain::tables::{Column, Entry, FileReport, Finding, Layout, Role, Syntax, Table};
 use serde_json::Value;
 
-use crate::records::{Container, Flow, Stop};
+use crate::records::{Container, Flow, Json, Stop};
 use crate::roles;
 use crate::row::Row;
 use crate::sheet::Sheet;
@@ -123,7 +123,26 @@ impl Reading {
             rows: self.sheet.rows,
             columns: columns.collect(),
             notes: self.notes.clone(),
+            layout: self.layout(),
         }
+    }
+
+    fn layout(&self) -> Option<Layout> {
+        let syntax = match self.sheet.container {
+            Container::Delimited(dialect) => Syntax::Separated(dialect.separator),
+            Container::Json(Json::Lines) => Syntax::JsonLines,
+            Container::Json(_) => Syntax::JsonList,
+            Container::Workbook => Syntax::Xlsx,
+            Container::Lines => return None,
+        };
+        let column = |(name, role): (&String, &Role)| match self.shape {
+            Shape::NorSumm => Some((name.clone(), norsumm::holds(name, *role))),
+            Shape::XlSum | Shape::Summaries => Some((name.clone(), summaries::holds(self, name, *role))),
+            _ => None,
+        };
+        let imported = self.sheet.columns.iter().zip(&self.roles).filter(|(_, role)| **role != Role::Ignore);
+        Some(Layout { syntax, columns: imported.map(column).collect::<Option<_>>()? })
+            .filter(|layout| !layout.columns.is_empty())
     }
 }
 

@@ -1,7 +1,7 @@
 //! NorSumm's files (Touileb et al. 2025). Its articles and model outputs are all in Bokmål.
 
 use blindpair_domain::Kind;
-use blindpair_domain::tables::{ArticleEntry, Entry, Role, SummaryEntry};
+use blindpair_domain::tables::{ArticleEntry, Entry, Holds, Role, SummaryEntry};
 use serde_json::Value;
 
 use super::summaries::{in_cell, with_text};
@@ -35,7 +35,7 @@ pub(super) fn recognise(sheet: &Sheet) -> Option<(Shape, Vec<Role>)> {
 pub(super) fn article(row: &Row) -> Vec<Entry> {
     let (mut entries, by_writer) = start(row);
     for (position, column) in row.reading.columns(Role::HumanSummary) {
-        let language = if column.ends_with("_nn") { "nn" } else { BOKMAL };
+        let language = standard(column);
         let Some(items) = row.at(Some(position)).as_array() else {
             row.complain(format!("the {column} are not a list"));
             continue;
@@ -50,6 +50,14 @@ pub(super) fn article(row: &Row) -> Vec<Entry> {
         }
     }
     entries
+}
+
+fn standard(column: &str) -> &'static str {
+    if column.ends_with("_nn") { "nn" } else { BOKMAL }
+}
+
+pub(super) fn holds(column: &str, role: Role) -> Holds {
+    if role == Role::HumanSummary { Holds::WritersSummaries(standard(column).into()) } else { Holds::Role(role) }
 }
 
 pub(super) fn prediction(row: &Row) -> Vec<Entry> {

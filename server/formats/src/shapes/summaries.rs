@@ -2,7 +2,7 @@
 
 use blindpair_domain::Kind;
 use blindpair_domain::generation::Provenance;
-use blindpair_domain::tables::{ArticleEntry, Entry, Role, SummaryEntry, Table};
+use blindpair_domain::tables::{ArticleEntry, Entry, Holds, Role, SummaryEntry, Table};
 use serde_json::Value;
 
 use super::{Reading, Shape, fixed_roles};
@@ -18,8 +18,13 @@ pub(super) const TEXT_ROLES: &[Role] = &[Role::Summary, Role::HumanSummary, Role
 pub(super) const REFERENCE: &str = "reference";
 
 pub(super) fn recognise_xl_sum(sheet: &Sheet) -> Option<(Shape, Vec<Role>)> {
-    let named =
-        [("id", Role::ArticleId), ("title", Role::Title), ("summary", Role::HumanSummary), ("text", Role::Article)];
+    let named = [
+        ("id", Role::ArticleId),
+        ("url", Role::Url),
+        ("title", Role::Title),
+        ("summary", Role::HumanSummary),
+        ("text", Role::Article),
+    ];
     let is_xl_sum = sheet.columns.len() == 5 && sheet.has(&["id", "url", "title", "summary", "text"]);
     is_xl_sum.then(|| (Shape::XlSum, fixed_roles(sheet, &named)))
 }
@@ -48,13 +53,14 @@ pub(super) fn entries(row: &Row) -> Vec<Entry> {
     let article = row.article();
     let shared = blank_summary(row, &article);
     let mut entries = vec![Entry::Article(article)];
+    let system = |column, role| row.name_of(&system_of(reading, column, role).into(), "system");
     let row_has_system = reading.column(Role::System).is_some() && reading.column(Role::Summary).is_some();
     let is_article_alone = [Role::System, Role::Kind, Role::Summary].iter().all(|role| row.text(*role).is_empty());
     if let Some((_, column)) = reading.columns(Role::Summary).next().filter(|_| !is_article_alone) {
         // Where people's summaries have a column of their own, a `prediction` is a model's.
         let is_prediction = keyword(column).starts_with("predict") && reading.column(Role::HumanSummary).is_some();
         let summary = SummaryEntry {
-            system: if row_has_system { row.name(Role::System) } else { system_of(row, column, Role::Summary) },
+            system: if row_has_system { row.name(Role::System) } else { system(column, Role::Summary) },
             kind: row.kind(Role::Kind).or(is_prediction.then_some(Kind::Model)),
             prompt: row.prompt(Role::Prompt),
             withheld: row.keyword(Role::Withheld),
@@ -69,11 +75,21 @@ pub(super) fn entries(row: &Row) -> Vec<Entry> {
         for (position, column) in reading.columns(role) {
             let prompt = if role == Role::HumanSummary { String::new() } else { row.prompt(Role::Prompt) };
             let kind = stated.or_else(|| row.kind(Role::Kind));
-            let summary = SummaryEntry { system: system_of(row, column, role), kind, prompt, ..shared.clone() };
+            let summary = SummaryEntry { system: system(column, role), kind, prompt, ..shared.clone() };
             entries.extend(in_cell(row, summary, row.at(Some(position))));
         }
     }
     entries
+}
+
+/// What a column will hold when the file's shape is written again.
+pub(super) fn holds(reading: &Reading, column: &str, role: Role) -> Holds {
+    let is_by_row = role == Role::Summary && reading.column(Role::System).is_some();
+    if TEXT_ROLES.contains(&role) && !is_by_row {
+        Holds::SummaryBy(system_of(reading, column, role))
+    } else {
+        Holds::Role(role)
+    }
 }
 
 /// A summary of the article, in the row's language.
@@ -89,16 +105,15 @@ fn generation(row: &Row) -> Option<String> {
 }
 
 /// A column is named after its system, unless the owner has named the file's one system.
-fn system_of(row: &Row, column: &str, role: Role) -> String {
-    let reading = row.reading;
+fn system_of(reading: &Reading, column: &str, role: Role) -> String {
     let is_output = |role: &&Role| TEXT_ROLES.contains(role) && **role != Role::HumanSummary;
     let is_only_output = role != Role::HumanSummary && reading.roles.iter().filter(is_output).count() == 1;
     match &reading.sheet.input.system {
-        Some(system) if is_only_output => row.name_of(&system.as_str().into(), "system"),
+        Some(system) if is_only_output => system.clone(),
         _ if reading.shape == Shape::XlSum => REFERENCE.into(),
         // `Reference` and `reference` are one system, but a model keeps its capitals.
         _ if roles::known_names([column].into_iter()) > 0 => keyword(unnested(column)),
-        _ => row.name_of(&unnested(column).into(), "system"),
+        _ => unnested(column).into(),
     }
 }
 

@@ -1,5 +1,6 @@
 //! What goes into and out of the database as files.
 
+mod backup;
 mod export;
 mod fetch;
 mod import;
@@ -17,6 +18,10 @@ pub enum Command {
     Export(export::Export),
     /// List a study's systems, or say which are people and which are models
     Systems(Systems),
+    /// Write the whole database to one file, also while people vote
+    Backup(backup::Backup),
+    /// Fill a new database, of either kind, from a backup
+    Restore(backup::Restore),
 }
 
 impl Command {
@@ -25,6 +30,8 @@ impl Command {
             Self::Import(command) => command.run(db).await,
             Self::Export(command) => command.run(db).await,
             Self::Systems(command) => command.run(db).await,
+            Self::Backup(command) => command.run(db).await,
+            Self::Restore(command) => command.run(db).await,
         }
     }
 }

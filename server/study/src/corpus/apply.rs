@@ -6,7 +6,7 @@ use blindpair_domain::{Fault, StudyId, UNDETERMINED_LANGUAGE};
 use sqlx::{AnyConnection, AssertSqlSafe};
 
 use super::batch::Batch;
-use crate::db::{insert_rows, now};
+use crate::db::{bind_double, insert_rows, now};
 use crate::{Result, random};
 
 const NAMES_PER_QUERY: usize = 100;
@@ -35,20 +35,27 @@ impl Batch {
 
     async fn write_articles(&self, tx: &mut AnyConnection, study: StudyId) -> Result<()> {
         let (new, changed): (Vec<_>, Vec<_>) = self.articles.iter().partition(|(_, article)| article.is_new);
-        let into = "INSERT INTO articles (id, study_id, name, language, title, body)";
+        let into = "INSERT INTO articles (id, study_id, name, language, title, url, body)";
         insert_rows(tx, into, "ON CONFLICT DO NOTHING", &new, |query, (name, article)| {
             let query = query.bind(random::id()).bind(study.0).bind(*name);
             let query = query.bind(article.language.as_deref().unwrap_or(UNDETERMINED_LANGUAGE));
-            query.bind(article.title.as_deref().unwrap_or_default()).bind(article.body.as_deref().unwrap_or_default())
+            [&article.title, &article.url, &article.body]
+                .into_iter()
+                .fold(query, |query, text| query.bind(text.as_deref().unwrap_or_default()))
         })
         .await?;
         for (name, article) in changed {
             let update = sqlx::query(
-                "UPDATE articles SET language = COALESCE($3, language), title = COALESCE($4, title), body = COALESCE($5, body)
-                 WHERE study_id = $1 AND name = $2",
+                "UPDATE articles SET language = COALESCE($3, language), title = COALESCE($4, title),
+                 url = COALESCE($5, url), body = COALESCE($6, body) WHERE study_id = $1 AND name = $2",
             );
-            let update =
-                update.bind(study.0).bind(name).bind(&article.language).bind(&article.title).bind(&article.body);
+            let update = update
+                .bind(study.0)
+                .bind(name)
+                .bind(&article.language)
+                .bind(&article.title)
+                .bind(&article.url)
+                .bind(&article.body);
             update.execute(&mut *tx).await?;
         }
         Ok(())
@@ -122,9 +129,7 @@ impl Batch {
             let query = query
                 .bind(vote.voted_at.map(|time| time.as_millisecond()))
                 .bind(vote.check.map(|check| check.as_str()));
-            let query = query.bind(i64::from(vote.simulated));
-            // sqlx's `Any` driver swaps the types of the two floats' NULLs.
-            if let Some(seconds) = vote.seconds { query.bind(seconds) } else { query.bind(None::<f32>) }
+            bind_double(query.bind(i64::from(vote.simulated)), vote.seconds)
         })
         .await
         .map(drop)

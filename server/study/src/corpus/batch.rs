@@ -31,6 +31,7 @@ pub(super) struct ArticleChange {
     pub is_new: bool,
     pub language: Option<String>,
     pub title: Option<String>,
+    pub url: Option<String>,
     pub body: Option<String>,
 }
 

@@ -1,7 +1,7 @@
 //! One import, from its first entry to its report.
 
 use blindpair_domain::StudyId;
-use blindpair_domain::tables::{Entry, Finding, ImportOptions, ImportReport};
+use blindpair_domain::tables::{Entry, FileReport, Finding, ImportOptions, ImportReport};
 
 use super::batch::Batch;
 use super::index::Index;
@@ -86,7 +86,8 @@ impl Import {
     }
 
     /// Imports everything, unless the report has a problem.
-    pub async fn finish(mut self, options: &ImportOptions) -> Result<ImportReport> {
+    pub async fn finish(mut self, files: Vec<FileReport>, options: &ImportOptions) -> Result<ImportReport> {
+        self.check.report.files = files;
         self.check.report_missing_articles();
         self.check.systems.settle(options, &mut self.check.report);
         self.stage().await?;
@@ -130,6 +131,7 @@ impl Import {
         }
         self.check.systems.store(&mut tx, study).await?;
         self.check.judgements.store_signatures(&mut tx, study).await?;
-        staging.accept(tx, study).await
+        let layouts = Vec::from_iter(self.check.report.files.iter().filter_map(|file| file.layout.as_ref()));
+        staging.accept(tx, study, &layouts).await
     }
 }

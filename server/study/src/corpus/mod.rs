@@ -29,7 +29,7 @@ pub async fn add_summaries(db: &Db, name: &str, rows: &[SummaryRow]) -> Result<S
     });
     let mut import = Import::begin(db, name, Purpose::Import).await?;
     import.add(findings.collect()).await?;
-    match import.finish(&ImportOptions::default()).await?.refusal() {
+    match import.finish(Vec::new(), &ImportOptions::default()).await?.refusal() {
         Some(refusal) => Err(Error::Invalid(refusal)),
         None => Study::named(db, name).await,
     }

@@ -1,6 +1,7 @@
 //! Where an import waits until all of it is known to be sound, and how it then enters the study.
 
 use blindpair_domain::StudyId;
+use blindpair_domain::tables::Layout;
 use sqlx::AnyConnection;
 use tokio::time::{Duration, Instant, sleep_until};
 
@@ -64,8 +65,10 @@ impl Staging {
     }
 
     /// Commits, and moves the batches into the study.
-    pub(super) async fn accept(self, mut tx: Tx, study: StudyId) -> Result<()> {
+    pub(super) async fn accept(self, mut tx: Tx, study: StudyId, layouts: &[&Layout]) -> Result<()> {
         advance(&mut tx, self.id, !self.has_batches(), Some(study)).await?;
+        let describe = sqlx::query("UPDATE imports SET layouts = $2 WHERE id = $1");
+        describe.bind(self.id).bind(serde_json::to_string(layouts)?).execute(&mut *tx).await?;
         tx.commit().await?;
         complete(&self.db, self.id, study).await.map_err(|error| {
             Error::Invalid(format!("{error}. The import is kept, and is completed when the database is next opened"))
@@ -76,7 +79,7 @@ impl Staging {
 /// Shows that the import is alive, or accepts it into a study.
 async fn advance(connection: &mut AnyConnection, id: i64, is_new: bool, study: Option<StudyId>) -> Result<()> {
     let query = sqlx::query(if is_new {
-        "INSERT INTO imports (id, study_id, state, touched_at) VALUES ($1, $2, $3, $4)"
+        "INSERT INTO imports (id, study_id, state, touched_at, layouts) VALUES ($1, $2, $3, $4, '[]')"
     } else {
         "UPDATE imports SET study_id = $2, state = $3, touched_at = $4 WHERE id = $1 AND state = 'staging'"
     });

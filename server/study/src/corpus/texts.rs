@@ -30,8 +30,8 @@ impl Check {
             change.title = Some(entry.title);
         }
         if let Some(text) = text.filter(|_| article.text.is_none()) {
-            let change = self.batch.article(&article.name, entry.text.len());
-            change.body = Some(entry.text);
+            let change = self.batch.article(&article.name, entry.text.len() + entry.url.len());
+            (change.body, change.url) = (Some(entry.text), Some(entry.url));
             self.index.set_text(position, text);
         }
         if is_determined(&entry.language) {

@@ -5,7 +5,7 @@ mod summaries;
 mod votes;
 
 pub use scores::scores;
-pub use summaries::{ExportedArticle, ExportedSummary, articles};
+pub use summaries::{articles, layouts};
 pub(crate) use votes::stored_votes;
 pub use votes::votes;
 
@@ -16,6 +16,7 @@ use crate::{Db, Result};
 /// What the usual columns cannot carry, and so needs one of its own.
 #[derive(Debug, Clone, Copy)]
 pub struct Extras {
+    pub url: bool,
     pub withheld: bool,
     pub generation: bool,
     /// A system's kind is known, and it has no summary to give it with.
@@ -27,6 +28,7 @@ pub async fn extras(db: &Db, study: StudyId) -> Result<Extras> {
         Ok::<_, sqlx::Error>(sqlx::query(sql).bind(study.0).fetch_optional(db.read()).await?.is_some())
     };
     Ok(Extras {
+        url: exists("SELECT 1 FROM articles WHERE study_id = $1 AND url <> '' LIMIT 1").await?,
         withheld: exists("SELECT 1 FROM systems WHERE study_id = $1 AND withheld = 1").await?
             || exists("SELECT 1 FROM summaries WHERE study_id = $1 AND withheld = 1 LIMIT 1").await?,
         generation: exists("SELECT 1 FROM summaries WHERE study_id = $1 AND generation IS NOT NULL LIMIT 1").await?,

@@ -1,35 +1,13 @@
 use std::collections::HashMap;
 
-use blindpair_domain::tables::Withheld;
-use blindpair_domain::{Kind, StudyId, SummaryId};
+use blindpair_domain::tables::{ExportedArticle, ExportedSummary, Layout, Withheld};
+use blindpair_domain::{StudyId, SummaryId};
 use sqlx::any::AnyRow;
 use sqlx::{AssertSqlSafe, Row};
 
 use crate::{Db, Error, Result};
 
 const ARTICLES_PER_QUERY: usize = 200;
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct ExportedArticle {
-    pub id: String,
-    pub language: String,
-    pub title: String,
-    pub text: String,
-    /// People's first, then by system, prompt and language.
-    pub summaries: Vec<ExportedSummary>,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct ExportedSummary {
-    pub id: SummaryId,
-    pub system: String,
-    pub kind: Kind,
-    pub prompt: String,
-    pub language: String,
-    pub text: String,
-    pub withheld: Option<Withheld>,
-    pub generation: Option<String>,
-}
 
 /// Visits each article that has a text, in the order of their ids.
 pub async fn articles<E: From<Error>>(
@@ -46,6 +24,13 @@ pub async fn articles<E: From<Error>>(
     Ok(())
 }
 
+/// The shapes in which the study's summaries came, the earliest first.
+pub async fn layouts(db: &Db, study: StudyId) -> Result<Vec<Layout>> {
+    let imports = sqlx::query_scalar("SELECT layouts FROM imports WHERE study_id = $1 ORDER BY touched_at");
+    let imports: Vec<String> = imports.bind(study.0).fetch_all(db.read()).await?;
+    Ok(imports.iter().map(|json| serde_json::from_str(json)).collect::<Result<Vec<Vec<Layout>>, _>>()?.concat())
+}
+
 async fn load(db: &Db, names: &[(String, i64)]) -> Result<Vec<ExportedArticle>> {
     let ids = Vec::from_iter(names.iter().map(|(_, id)| id.to_string())).join(", ");
     let sql = format!(
@@ -56,16 +41,16 @@ async fn load(db: &Db, names: &[(String, i64)]) -> Result<Vec<ExportedArticle>> 
     for row in sqlx::query(AssertSqlSafe(sql)).persistent(false).fetch_all(db.read()).await? {
         summaries.entry(row.try_get(0)?).or_default().push(summary(&row)?);
     }
-    let sql = format!("SELECT name, id, language, title, body FROM articles WHERE id IN ({ids})");
-    let mut rows: Vec<(String, i64, String, String, String)> =
+    let sql = format!("SELECT name, id, language, title, url, body FROM articles WHERE id IN ({ids})");
+    let mut rows: Vec<(String, i64, String, String, String, String)> =
         sqlx::query_as(AssertSqlSafe(sql)).persistent(false).fetch_all(db.read()).await?;
     rows.sort();
-    let article = |(id, key, language, title, text)| {
+    let article = |(id, key, language, title, url, text)| {
         let mut summaries = summaries.remove(&key).unwrap_or_default();
         summaries.sort_by(|a, b| {
             (a.kind, &a.system, &a.prompt, &a.language).cmp(&(b.kind, &b.system, &b.prompt, &b.language))
         });
-        ExportedArticle { id, language, title, text, summaries }
+        ExportedArticle { id, language, title, url, text, summaries }
     };
     Ok(rows.into_iter().map(article).collect())
 }

@@ -1,0 +1,7 @@
+mod fuzz;
+mod limits;
+mod reading;
+mod saved;
+mod shapes;
+mod values;
+mod writing;
