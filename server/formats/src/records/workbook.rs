@@ -36,12 +36,13 @@ fn damaged(error: impl std::fmt::Display) -> Stop {
 /// An archive may understate its sizes, so each part is unpacked and measured.
 fn check_unpacked_size(input: &Input) -> Flow {
     let mut archive = ZipArchive::new(BufReader::new(input.open()?)).map_err(damaged)?;
-    if archive.decompressed_size().is_some_and(|size| size > MAX_UNPACKED_BYTES.into()) {
-        return Err(too_large());
-    }
     let mut allowance = MAX_UNPACKED_BYTES;
     for index in 0..archive.len() {
-        let mut part = archive.by_index(index).map_err(damaged)?.take(allowance + 1);
+        let part = archive.by_index(index).map_err(damaged)?;
+        if part.size() > allowance {
+            return Err(too_large());
+        }
+        let mut part = part.take(allowance + 1);
         allowance =
             allowance.checked_sub(io::copy(&mut part, &mut io::sink()).map_err(damaged)?).ok_or_else(too_large)?;
     }

@@ -6,7 +6,7 @@ use sqlx::{AnyConnection, AssertSqlSafe};
 
 use super::Line;
 use super::catalogue::{self, Table, Type};
-use crate::db::{bind_double, insert_rows};
+use crate::db::insert_rows;
 use crate::{Db, Error, Result, corpus};
 
 const MAX_LINE_BYTES: u64 = 64 << 20;
@@ -83,7 +83,7 @@ impl Target {
         let inserted = insert_rows(tx, &self.into, "", rows, |query, row| {
             row.iter().zip(&self.types).fold(query, |query, (value, kind)| match kind {
                 Type::Integer => query.bind(value.as_i64()),
-                Type::Double => bind_double(query, value.as_f64()),
+                Type::Double => query.bind(value.as_f64()),
                 Type::Text => query.bind(value.as_str()),
             })
         });

@@ -6,7 +6,7 @@ use blindpair_domain::{Fault, StudyId, UNDETERMINED_LANGUAGE};
 use sqlx::{AnyConnection, AssertSqlSafe};
 
 use super::batch::Batch;
-use crate::db::{bind_double, insert_rows, now};
+use crate::db::{insert_rows, now};
 use crate::{Result, random};
 
 const NAMES_PER_QUERY: usize = 100;
@@ -129,7 +129,7 @@ impl Batch {
             let query = query
                 .bind(vote.voted_at.map(|time| time.as_millisecond()))
                 .bind(vote.check.map(|check| check.as_str()));
-            bind_double(query.bind(i64::from(vote.simulated)), vote.seconds)
+            query.bind(i64::from(vote.simulated)).bind(vote.seconds)
         })
         .await
         .map(drop)

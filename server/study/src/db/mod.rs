@@ -1,7 +1,6 @@
 //! The connection to SQLite or PostgreSQL. Every query is written once, for both.
 
 mod bulk;
-mod double;
 
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use sqlx::any::AnyPoolOptions;
@@ -10,7 +9,6 @@ use sqlx::{Any, AnyPool, Executor, Transaction};
 
 use crate::{Error, Result};
 pub(crate) use bulk::insert_rows;
-pub(crate) use double::bind_double;
 
 static MIGRATOR: Migrator = sqlx::migrate!("../../migrations");
 
