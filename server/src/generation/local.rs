@@ -59,6 +59,7 @@ fn settings(decoding: &Decoding) -> Settings {
     };
     Settings {
         max_tokens: decoding.max_tokens as usize,
+        min_tokens: decoding.min_tokens as usize,
         context: decoding.context.map(|tokens| tokens as usize),
         search,
         no_repeat_ngram: decoding.no_repeat_ngram as usize,

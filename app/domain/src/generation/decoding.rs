@@ -10,6 +10,8 @@ const MOST_BEAMS: u32 = 16;
 #[serde(default)]
 pub struct Decoding {
     pub max_tokens: u32,
+    /// The model may not end its text before so many tokens.
+    pub min_tokens: u32,
     /// The most tokens that the model is given room for, if not what its own files say.
     pub context: Option<u32>,
     /// Above 0, tokens are sampled.
@@ -32,6 +34,7 @@ impl Default for Decoding {
     fn default() -> Self {
         Self {
             max_tokens: DEFAULT_MAX_TOKENS,
+            min_tokens: 0,
             context: None,
             temperature: 0.0,
             top_p: 1.0,
@@ -53,6 +56,7 @@ impl Decoding {
     pub(super) fn problem(&self) -> Option<String> {
         let rules = [
             ((1..=MOST_TOKENS).contains(&self.max_tokens), format!("the token limit must be from 1 to {MOST_TOKENS}")),
+            (self.min_tokens <= self.max_tokens, "the fewest tokens cannot be above the token limit".into()),
             ((0.0..=10.0).contains(&self.temperature), "the temperature must be from 0 to 10".into()),
             (self.top_p > 0.0 && self.top_p <= 1.0, "top-p must be above 0 and at most 1".into()),
             (self.top_p == 1.0 || self.temperature > 0.0, "top-p needs a temperature above 0".into()),

@@ -60,11 +60,9 @@ impl GenerateRequest {
         if let Some((name, _)) = repeated(self.prompts.iter().map(|prompt| (&prompt.name, &prompt.language))) {
             return Some(format!("the prompt {name:?} is given twice"));
         }
-        let Decoding { beams, no_repeat_ngram, context, .. } = self.decoding;
-        if self.endpoint.is_some() && (beams > 1 || no_repeat_ngram > 0 || context.is_some()) {
-            return Some(
-                "beams, a ban on repeated n-grams and the context length cannot be set for an endpoint".into(),
-            );
+        let Decoding { beams, no_repeat_ngram, min_tokens, context, .. } = self.decoding;
+        if self.endpoint.is_some() && (beams > 1 || no_repeat_ngram > 0 || min_tokens > 0 || context.is_some()) {
+            return Some("--beams, --no-repeat-ngram, --min-tokens and --context are for local models alone".into());
         }
         (self.models.iter().find_map(|model| name_problem("model", &model.name)))
             .or_else(|| self.prompts.iter().find_map(Prompt::problem))

@@ -34,6 +34,8 @@ pub enum Search {
 #[derive(Debug, Clone, Copy)]
 pub struct Settings {
     pub max_tokens: usize,
+    /// End tokens are banned until the text is this long.
+    pub min_tokens: usize,
     /// Overrides the model's own limit on prompt and text together, or with an encoder on the prompt.
     pub context: Option<usize>,
     pub search: Search,

@@ -98,7 +98,11 @@ impl<'a> Run<'a> {
     pub fn advance(&mut self, logits: &[&[f32]]) -> Result<Option<Completion>> {
         let mut next = Vec::new();
         for (logits, (line, _)) in logits.iter().zip(&self.lines) {
-            let distribution = Distribution::new(logits, repeats(&line.tokens, self.settings.no_repeat_ngram));
+            let mut banned = repeats(&line.tokens, self.settings.no_repeat_ngram);
+            if line.tokens.len() < self.settings.min_tokens {
+                banned.extend(self.generator.vocabulary.ends.iter().filter(|&&end| (end as usize) < logits.len()));
+            }
+            let distribution = Distribution::new(logits, banned);
             next.push(distribution.ok_or_else(|| Error::Invalid("the model's output is not a number".into()))?);
         }
         let choice = match self.settings.search {

@@ -64,6 +64,9 @@ struct DecodingOptions {
     /// The most tokens in a summary
     #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_TOKENS)]
     max_tokens: u32,
+    /// The fewest tokens before the model may end a summary
+    #[arg(long, value_name = "N", default_value_t = Decoding::default().min_tokens)]
+    min_tokens: u32,
     /// The tokens that the model can take, if not what its files say
     #[arg(long, value_name = "N")]
     context: Option<u32>,
@@ -97,6 +100,7 @@ impl From<&DecodingOptions> for Decoding {
     fn from(options: &DecodingOptions) -> Self {
         Self {
             max_tokens: options.max_tokens,
+            min_tokens: options.min_tokens,
             context: options.context,
             temperature: options.temperature,
             top_p: options.top_p,

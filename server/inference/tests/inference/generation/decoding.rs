@@ -29,7 +29,7 @@ fn samples_follow_the_tempered_nucleus() {
 }
 
 #[test]
-fn a_line_break_can_end_the_text() {
+fn a_text_ends_where_the_settings_say() {
     let (generator, prompts) = (open(&fixture("mistral")), (2..40).map(|token| vec![token]).collect::<Vec<_>>());
     let settings = sampling(2.0, 1.0, 1);
     let stopped = complete(&generator, &Settings { stop_at_line_break: true, ..settings }, &prompts);
@@ -42,6 +42,9 @@ fn a_line_break_can_end_the_text() {
     for ending in [Ending::EndToken, Ending::LineBreak, Ending::TokenLimit] {
         assert!(stopped.iter().any(|text| text.ending == ending), "no text ended by {ending:?}");
     }
+    let long = complete(&generator, &Settings { min_tokens: 20, ..settings }, &prompts);
+    assert!(stopped.iter().any(|text| text.ending == Ending::EndToken && text.tokens.len() <= 20));
+    assert!(long.iter().all(|text| text.tokens.len() > 20));
 }
 
 #[test]

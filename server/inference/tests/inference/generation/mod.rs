@@ -14,6 +14,7 @@ const ARTICLE: &str = include_str!("models/article.txt");
 
 const GREEDY: Settings = Settings {
     max_tokens: 40,
+    min_tokens: 0,
     context: None,
     search: Search::Greedy,
     no_repeat_ngram: 0,
