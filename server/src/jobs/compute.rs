@@ -7,6 +7,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 /// Made at the first job, so that an idle server does not pay for it. `RAYON_NUM_THREADS` sets its size.
 static POOL: LazyLock<ThreadPool> = LazyLock::new(|| {
+    keep_freed_memory();
     let builder = ThreadPoolBuilder::new().thread_name(|index| format!("model-{index}"));
     builder.start_handler(|_| give_way()).build().expect("the system refused to start a thread")
 });
@@ -17,6 +18,26 @@ fn give_way() {
     // SAFETY: `nice` touches no memory.
     unsafe {
         libc::nice(10);
+    }
+}
+
+/// Every layer takes and frees a few MB. Left to itself, glibc hands them back to the kernel each time, and the page
+/// faults cost a tenth of a model's time.
+fn keep_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: these only set the allocator's thresholds.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 16 << 20);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 64 << 20);
+    }
+}
+
+/// Lets a server shrink again after a job.
+pub(super) fn release_freed_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it touches free memory alone.
+    unsafe {
+        libc::malloc_trim(0);
     }
 }
 

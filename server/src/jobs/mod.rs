@@ -33,6 +33,7 @@ pub async fn work(db: Db, stop: impl Future<Output = ()>) {
                     Outcome::Cancelled => tracing::info!(study, job, "job cancelled"),
                     Outcome::Released => tracing::info!(study, job, "job handed back"),
                 }
+                compute::release_freed_memory();
                 continue;
             }
             Ok(None) => {}

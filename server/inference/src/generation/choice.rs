@@ -2,7 +2,7 @@
 
 use rand::{Rng, RngExt};
 use rten_simd::SimdOp;
-use rten_vecmath::{MaxNum, Softmax, SumExpSub};
+use rten_vecmath::{LogSoftmax, Softmax, Sum};
 
 /// Most stretches of the vocabulary hold no contender, which a vectorised test shows at once.
 const STRETCH: usize = 64;
@@ -29,12 +29,12 @@ pub struct Distribution<'a> {
 impl<'a> Distribution<'a> {
     /// `None` if a logit is not a number. A ban that would leave no token is lifted.
     pub fn new(logits: &'a [f32], mut banned: Vec<u32>) -> Option<Self> {
-        let highest = MaxNum::new(logits).dispatch();
-        let log_total = highest + SumExpSub::new(logits, highest).dispatch().ln();
+        // rten's `SumExpSub` would need no copy, but is not inlined, and many times slower.
+        let log_total = logits[0] - LogSoftmax::new_mut(&mut logits.to_vec()).dispatch()[0];
         if banned.len() >= logits.len() {
             banned.clear();
         }
-        log_total.is_finite().then_some(Self { logits, log_total, banned })
+        Sum::new(logits).dispatch().is_finite().then_some(Self { logits, log_total, banned })
     }
 
     fn choice(&self, token: usize) -> Choice {

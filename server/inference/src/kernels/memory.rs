@@ -7,15 +7,12 @@ use std::ops::{Deref, DerefMut, Range};
 use candle_core::Result;
 use memmap2::MmapMut;
 
-/// Zeroed words, aligned for any vector. On huge pages a stream through them misses the TLB far less often.
+/// Zeroed words, aligned for any vector. They go back to the system when dropped.
 pub struct Words(MmapMut);
 
 impl Words {
     pub fn zeroed(count: usize) -> Result<Self> {
-        let map = MmapMut::map_anon(count * size_of::<u32>())?;
-        #[cfg(target_os = "linux")]
-        map.advise(memmap2::Advice::HugePage).ok();
-        Ok(Self(map))
+        Ok(Self(MmapMut::map_anon(count * size_of::<u32>())?))
     }
 }
 

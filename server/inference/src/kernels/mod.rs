@@ -7,7 +7,7 @@
 
 mod attention;
 mod cache;
-mod elementwise;
+mod rotation;
 mod matrix;
 mod memory;
 mod pack;
@@ -19,7 +19,7 @@ use candle_core::Device;
 
 pub use attention::{Attention, Bias, Heads, Reader};
 pub use cache::Cache;
-pub use elementwise::{Rotation, gate};
+pub use rotation::Rotation;
 pub use matrix::Matrix;
 pub use pack::Format;
 pub use table::Table;

@@ -50,15 +50,6 @@ impl Format {
     pub fn bytes(self, outputs: usize, inputs: usize) -> usize {
         outputs.div_ceil(*PANEL) * self.words(inputs) * size_of::<u32>()
     }
-
-    /// With more tiles than this, widening a panel once is quicker than widening it for each.
-    pub(super) fn tiles_before_widening(self) -> usize {
-        match self {
-            Self::F32 => usize::MAX / 8,
-            Self::F16 | Self::Bf16 => 8,
-            Self::Codes { .. } => 2,
-        }
-    }
 }
 
 pub fn pack(table: &Table, format: Format) -> Result<Words> {

@@ -11,8 +11,8 @@ use super::memory::Block;
 
 /// A stretch of a panel, and the rows that meet it, fit the second-level cache. It holds whole quantised groups.
 const DEPTH_STEP: usize = 768;
-/// The processor's own prefetcher stops at each page.
-const PREFETCH_WORDS: usize = 512;
+/// The processor's own prefetcher stops at each page. Asking 8 KiB ahead nearly doubles the rate of a stream.
+const PREFETCH_WORDS: usize = 2048;
 
 /// The columns in a panel on this processor.
 pub static PANEL: LazyLock<usize> = LazyLock::new(|| {
@@ -72,7 +72,8 @@ impl SimdOp for Product<'_, '_> {
             for (panel, column) in (0..out.columns).step_by(2 * lanes).enumerate() {
                 let words = right.words[panel * right.stride + right.format.words(first)..].as_ptr();
                 let mut stretch = Stretch { words, format: right.format, depth: DEPTH_STEP.min(right.depth - first) };
-                if out.rows > right.format.tiles_before_widening() * tile_rows {
+                // Halves widen at no cost beside the products. Codes do not, so they are widened once for many tiles.
+ if out.rows > 2 * tile_rows && matches!(right.format, Format::Codes { .. }) {
                     // SAFETY: `multiply` checked the panels, and `widened` holds a whole step.
                     stretch = unsafe { stretch.widened(isa, widened.as_mut_ptr()) };
                 }

@@ -72,7 +72,7 @@ fn load(checkpoint: &Checkpoint, variant: Variant) -> Result<Network> {
                 parallel,
                 up: checkpoint.matrix(&prefix, &["mlp.dense_h_to_4h"])?,
                 activation,
-                gated: false,
+                factor: None,
                 down: checkpoint.matrix(&prefix, &["mlp.dense_4h_to_h"])?,
             },
         })

@@ -33,9 +33,9 @@ pub fn load(checkpoint: &Checkpoint) -> Result<Network> {
             feed_forward: FeedForward {
                 norm: norm("post_attention_layernorm")?,
                 parallel: false,
-                up: checkpoint.matrix(&prefix, &["mlp.gate_proj", "mlp.up_proj"])?,
+                up: checkpoint.matrix(&prefix, &["mlp.gate_proj"])?,
                 activation,
-                gated: true,
+                factor: Some(checkpoint.matrix(&prefix, &["mlp.up_proj"])?),
                 down: checkpoint.matrix(&prefix, &["mlp.down_proj"])?,
             },
         })

@@ -3,7 +3,7 @@
 use candle_core::{Result, Tensor};
 use rayon::prelude::*;
 
-use crate::kernels::{Attention, Backend, Cache, Heads, Matrix, Reader, Rotation, gate};
+use crate::kernels::{Attention, Backend, Cache, Heads, Matrix, Reader, Rotation};
 use crate::ops::{Activation, Norm};
 
 /// The next tokens of one sequence.
@@ -50,7 +50,8 @@ pub struct FeedForward {
     pub parallel: bool,
     pub up: Matrix,
     pub activation: Activation,
-    pub gated: bool,
+    /// In a gated layer, what the activated values are multiplied by.
+    pub factor: Option<Matrix>,
     pub down: Matrix,
 }
 
@@ -84,7 +85,7 @@ impl Stack {
                 (hidden, projected) = (hidden.index_select(&rows, 0)?, projected.index_select(&rows, 0)?);
                 queries = feeds.iter().map(|feed| feed.outputs).collect();
             }
-            hidden = layer.finish(&hidden, &projected, feeds, &queries, place, backend)?;
+            hidden = layer.finish(&hidden, &projected, feeds, &queries, place)?;
         }
         feeds.iter_mut().for_each(|feed| feed.cache.length += feed.tokens.len());
         (!wanted.is_empty()).then(|| self.last_norm.forward(&hidden)).transpose()
@@ -133,7 +134,6 @@ impl Layer {
         feeds: &[Feed],
         queries: &[usize],
         layer: usize,
-        backend: &Backend,
     ) -> Result<Tensor> {
         let feeds = || feeds.iter().zip(queries.iter().copied());
         let readers: Vec<_> = feeds()
@@ -154,13 +154,8 @@ impl Layer {
             let projected = cross.queries.forward(&cross.norm.forward(&hidden)?)?;
             hidden = cross.out.forward_onto(&cross.attention.forward(&projected, &readers)?, &hidden)?;
         }
-        let FeedForward { norm, parallel, up, activation, gated, down } = &self.feed_forward;
+        let FeedForward { norm, parallel, up, activation, factor, down } = &self.feed_forward;
         let normed = norm.forward(if *parallel { input } else { &hidden })?;
-        let wide = if *gated {
-            gate(&up.forward(&normed)?, *activation, backend)
-        } else {
-            up.forward_activated(&normed, *activation)
-        };
-        down.forward_onto(&wide?, &hidden)
+        down.forward_onto(&up.forward_gated(&normed, *activation, factor.as_ref())?, &hidden)
     }
 }

@@ -79,9 +79,9 @@ impl Parts<'_> {
                 feed_forward: FeedForward {
                     norm: norm(last)?,
                     parallel: false,
-                    up: checkpoint.matrix(&dense, if gated { &["wi_0", "wi_1"] } else { &["wi"] })?,
+                    up: checkpoint.matrix(&dense, &[if gated { "wi_0" } else { "wi" }])?,
                     activation,
-                    gated,
+                    factor: gated.then(|| checkpoint.matrix(&dense, &["wi_1"])).transpose()?,
                     down: checkpoint.matrix(&dense, &["wo"])?,
                 },
             })
