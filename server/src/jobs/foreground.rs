@@ -34,7 +34,7 @@ pub async fn run_in_foreground(db: &Db, study: &Study, request: Request) -> Resu
     display.bar.finish_and_clear();
     match outcome {
         Outcome::Done => Ok(()),
-        Outcome::Failed(message) => bail!(message),
+        Outcome::Failed(message) | Outcome::Interrupted(message) => bail!(message),
         Outcome::Cancelled | Outcome::Released => {
             bail!("stopped. What was finished is saved, and the same command does the rest")
         }

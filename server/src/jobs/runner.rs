@@ -9,7 +9,8 @@ use blindpair_domain::jobs::Request;
 use blindpair_study::Db;
 use blindpair_study::jobs::{LEASE_TIME, Lease, Outcome};
 use futures::FutureExt;
-use tokio::time::{sleep, timeout};
+use tokio::sync::oneshot;
+use tokio::time::timeout;
 
 use super::Progress;
 use crate::{generation, scoring};
@@ -25,25 +26,20 @@ pub(super) async fn run(
     progress: &Progress,
     interruption: impl Future<Output = Outcome>,
 ) -> Outcome {
-    let outcome = {
+    let (running, has_ended) = oneshot::channel::<()>();
+    let supervised = async {
+        let _running = running;
         let mut job = pin!(AssertUnwindSafe(perform(db, &lease, progress)).catch_unwind());
-        // The lease is kept until the job has stopped, and a renewal is never dropped while it holds a connection.
-        let mut heartbeat = pin!(keep_lease(db, &lease, progress));
-        let supervised = async {
-            let outcome = tokio::select! {
-                result = &mut job => return ended(result.unwrap_or_else(|_| Err(anyhow!("the job crashed"))), progress),
-                outcome = interruption => outcome,
-                () = progress.stopped() => Outcome::Cancelled,
-            };
-            progress.stop();
-            _ = timeout(GRACE, job).await;
-            outcome
+        let outcome = tokio::select! {
+            result = &mut job => return ended(result.unwrap_or_else(|_| Err(anyhow!("the job crashed"))), progress),
+            outcome = interruption => outcome,
+            () = progress.stopped() => Outcome::Cancelled,
         };
-        tokio::select! {
-            outcome = supervised => outcome,
-            never = &mut heartbeat => never,
-        }
+        progress.stop();
+        _ = timeout(GRACE, job).await;
+        outcome
     };
+    let (outcome, ()) = tokio::join!(supervised, keep_lease(db, &lease, progress, has_ended));
     if let Err(error) = lease.finish(db, &progress.snapshot(), &outcome).await {
         tracing::error!(%error, "cannot record the job's end; it will be resumed after {LEASE_TIME:?}");
     }
@@ -54,10 +50,7 @@ fn ended(result: Result<()>, progress: &Progress) -> Outcome {
     match result {
         _ if progress.stopping() => Outcome::Cancelled,
         Ok(()) => Outcome::Done,
-        Err(error) if is_database_failure(&error) => {
-            tracing::error!("the job lost the database: {error:#}");
-            Outcome::Released
-        }
+        Err(error) if is_database_failure(&error) => Outcome::Interrupted(format!("{error:#}")),
         Err(error) => Outcome::Failed(format!("{error:#}")),
     }
 }
@@ -81,9 +74,9 @@ async fn perform(db: &Db, lease: &Lease, progress: &Progress) -> Result<()> {
     }
 }
 
-async fn keep_lease(db: &Db, lease: &Lease, progress: &Progress) -> Outcome {
-    loop {
-        sleep(HEARTBEAT).await;
+/// Goes on while a job is stopping, so that no other worker starts it meanwhile.
+async fn keep_lease(db: &Db, lease: &Lease, progress: &Progress, mut has_ended: oneshot::Receiver<()>) {
+    while timeout(HEARTBEAT, &mut has_ended).await.is_err() {
         match lease.renew(db, &progress.snapshot()).await {
             Ok(true) => {}
             Ok(false) => progress.stop(),

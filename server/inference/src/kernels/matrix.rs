@@ -52,7 +52,9 @@ impl Matrix {
     /// Each table has a row for each output, and the outputs follow one another.
     pub fn new(tables: &[&Table], bias: Option<Tensor>, backend: &Backend) -> Result<Self> {
         let (inputs, outputs) = (tables[0].width, tables.iter().map(|table| table.rows).sum());
-        if tables.iter().any(|table| table.width != inputs) || bias.as_ref().is_some_and(|bias| bias.dims() != [outputs]) {
+        if tables.iter().any(|table| table.width != inputs)
+            || bias.as_ref().is_some_and(|bias| bias.dims() != [outputs])
+        {
             bail!("the shapes of a layer's weights do not agree");
         }
         let mut end = 0;
@@ -103,7 +105,11 @@ impl Matrix {
         }
         let Parts::Candle(parts) = &self.parts else { return self.on_cpu(input, finish) };
         let products = parts.iter().map(|part| part.forward(input)).collect::<Result<Vec<_>>>()?;
-        let sum = self.bias.iter().chain(residual).try_fold(Tensor::cat(&products, 1)?, |sum, term| sum.broadcast_add(term))?;
+        let sum = self
+            .bias
+            .iter()
+            .chain(residual)
+            .try_fold(Tensor::cat(&products, 1)?, |sum, term| sum.broadcast_add(term))?;
         let activated = activation.iter().try_fold(sum, |sum, activation| activation.forward(&sum))?;
         factor.iter().try_fold(activated, |activated, factor| activated * factor.forward(input)?)
     }
@@ -145,7 +151,8 @@ impl Matrix {
 
     /// Writes the outputs from `first` on, with their bias. They lie in one part, and start a panel.
     fn fill(&self, block: &mut Block, input: &[f32], first: usize) -> Result<()> {
-        let part = self.packed().iter().find(|part| part.outputs.contains(&first)).expect("the parts cover the outputs");
+        let part =
+            self.packed().iter().find(|part| part.outputs.contains(&first)).expect("the parts cover the outputs");
         let stride = part.format.words(self.inputs);
         let words = &part.words[(first - part.outputs.start) / *PANEL * stride..];
         multiply(input, self.inputs, Panels { words, format: part.format, stride, depth: self.inputs }, block);

@@ -7,21 +7,21 @@
 
 mod attention;
 mod cache;
-mod rotation;
 mod matrix;
 mod memory;
 mod pack;
 mod product;
 mod quants;
+mod rotation;
 mod table;
 
 use candle_core::Device;
 
 pub use attention::{Attention, Bias, Heads, Reader};
 pub use cache::Cache;
-pub use rotation::Rotation;
 pub use matrix::Matrix;
 pub use pack::Format;
+pub use rotation::Rotation;
 pub use table::Table;
 
 /// What runs the operations.

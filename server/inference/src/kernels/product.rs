@@ -73,7 +73,7 @@ impl SimdOp for Product<'_, '_> {
                 let words = right.words[panel * right.stride + right.format.words(first)..].as_ptr();
                 let mut stretch = Stretch { words, format: right.format, depth: DEPTH_STEP.min(right.depth - first) };
                 // Halves widen at no cost beside the products. Codes do not, so they are widened once for many tiles.
- if out.rows > 2 * tile_rows && matches!(right.format, Format::Codes { .. }) {
+                if out.rows > 2 * tile_rows && matches!(right.format, Format::Codes { .. }) {
                     // SAFETY: `multiply` checked the panels, and `widened` holds a whole step.
                     stretch = unsafe { stretch.widened(isa, widened.as_mut_ptr()) };
                 }

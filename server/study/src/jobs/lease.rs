@@ -25,6 +25,8 @@ pub enum Outcome {
     Cancelled,
     /// The worker is stopping, and another may resume the job at once.
     Released,
+    /// The database failed. The job is resumed when its lease has run out, as if the worker had died.
+    Interrupted(String),
 }
 
 /// The right to run one job, for as long as it is renewed.
@@ -86,7 +88,9 @@ impl Lease {
         if row.try_get::<i64, _>("stalls")? > MOST_STALLS {
             sqlx::query("UPDATE jobs SET state = 'failed', leased_until = 0, message = $2 WHERE id = $1")
                 .bind(job.0)
-                .bind(format!("its worker died {MOST_STALLS} times in a row. The machine may be short of memory"))
+                .bind(format!(
+                    "it was interrupted {MOST_STALLS} times in a row. The machine may be short of memory or disk"
+                ))
                 .execute(connection)
                 .await?;
             return Ok(None);
@@ -131,6 +135,7 @@ impl Lease {
             Outcome::Failed(message) => ("failed", message.as_str()),
             Outcome::Cancelled => ("cancelled", ""),
             Outcome::Released => ("queued", ""),
+            Outcome::Interrupted(_) => return Ok(()),
         };
         let mut tx = db.write().await?;
         sqlx::query(
