@@ -57,12 +57,12 @@ fn exports(path: &str) -> AnyView {
             let href = format!("{path}/export/{table}/{format}{query}");
             view! { <td><a href=href aria-label=format!("{name} as {label}")>{label}</a></td> }
         });
-        view! { <tr><th scope="row">{name}</th> {links} <td class="muted">{about}</td></tr> }
+        view! { <tr><th scope="row">{name} <small>{about}</small></th> {links}</tr> }
     });
     view! {
         <h2 id="export">"Export"</h2>
         <Table label="Tables to export">
-            {head(&["Table", "_CSV", "_Excel", "_JSON Lines", "What it holds"])}
+            {head(&["Table", "_CSV", "_Excel", "_JSON Lines"])}
             <tbody>{rows}</tbody>
         </Table>
     }

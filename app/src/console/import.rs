@@ -39,7 +39,7 @@ pub fn ImportPage(frame: Frame, report: ImportReport, fields: Fields) -> impl In
                 <div class="row save">
                     <button formnovalidate>"Check again"</button>
                     <button class="primary" name="import" value="on">"Import"</button>
-                    <a href=files_path>"Choose other files"</a>
+                    <a href=files_path>"Cancel"</a>
                 </div>
             </form>
         </StudyPage>
@@ -49,10 +49,12 @@ pub fn ImportPage(frame: Frame, report: ImportReport, fields: Fields) -> impl In
 
 fn problem_list(problems: Vec<String>, unlisted: u64) -> Option<AnyView> {
     let more = (unlisted > 0).then(|| format!("and {} more", grouped(unlisted)));
+    let names_option = problems.iter().any(|problem| problem.contains(" --"));
     (!problems.is_empty()).then(|| {
         let items = problems.into_iter().chain(more).map(|problem| view! { <li>{problem}</li> });
         view! {
             <div class="warning problems" role="region" aria-label="Problems" tabindex="0"><ul>{items.collect_view()}</ul></div>
+            {names_option.then(|| view! { <p class="muted">"Where a message names an option of the command line, use the fields below."</p> })}
         }
         .into_any()
     })

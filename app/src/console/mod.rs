@@ -9,6 +9,7 @@ pub mod import;
 pub mod models;
 pub mod overview;
 pub mod parts;
+mod prompt_sets;
 pub mod settings;
 pub mod sharing;
 pub mod studies;

@@ -1,12 +1,14 @@
 //! Generating and scoring, and how those jobs are going.
 
 use blindpair_domain::console::{Fields, Frame};
+use blindpair_domain::generation::PromptSet;
 use blindpair_domain::jobs::{Job, JobState};
 use blindpair_domain::scoring::{Metric, Precision};
 use leptos::prelude::*;
 
 use super::form::{Controls, owned};
-use super::parts::{Action, Problem};
+use super::parts::{Action, Problem, counted};
+use super::prompt_sets::prompt_set_editor;
 use super::{StudyPage, Tab};
 
 #[component]
@@ -14,7 +16,7 @@ pub fn ModelsPage(
     frame: Frame,
     /// Oldest first, each with its progress in words.
     jobs: Vec<(Job, String)>,
-    prompt_sets: Vec<String>,
+    prompt_sets: Vec<PromptSet>,
     endpoints: Vec<String>,
     fields: Fields,
     problem: Option<String>,
@@ -32,9 +34,10 @@ pub fn ModelsPage(
             <Problem problem />
             <div data-live=""><p class="lead">{sentence}</p> {jobs}</div>
             <div class="columns">
-                <form method="post" action=format!("{path}/generate")>{generation(&form, prompt_sets, endpoints)}</form>
+                <form method="post" action=format!("{path}/generate")>{generation(&form, &prompt_sets, endpoints)}</form>
                 <form method="post" action=format!("{path}/score")>{scoring(&form)}</form>
             </div>
+            {prompt_set_editor(&path, &form, prompt_sets)}
         </StudyPage>
     }
     .into_any()
@@ -69,7 +72,7 @@ fn job_card(path: &str, job: Job, described: String) -> AnyView {
     .into_any()
 }
 
-fn generation(form: &Controls, prompt_sets: Vec<String>, endpoints: Vec<String>) -> AnyView {
+fn generation(form: &Controls, prompt_sets: &[PromptSet], endpoints: Vec<String>) -> AnyView {
     let places = (!endpoints.is_empty()).then(|| {
         let others = endpoints.into_iter().map(|name| (name.clone(), name));
         form.select("endpoint", "Where they run", owned([("", "On this server")]).into_iter().chain(others).collect())
@@ -81,7 +84,7 @@ fn generation(form: &Controls, prompt_sets: Vec<String>, endpoints: Vec<String>)
         {form.text("prompt", "Prompt", "{{article}} stands for the article. Leave it empty to use prompt sets alone.")}
         <fieldset>
             <legend>"Prompt sets"</legend>
-            {prompt_sets.iter().map(|set| form.tick("prompt_sets", set, set)).collect_view()}
+            {prompt_sets.iter().map(|set| form.tick("prompt_sets", &set.name, format!("{}: {}", set.name, counted(set.templates.len(), "prompt")))).collect_view()}
         </fieldset>
         <details>
             <summary>"More generation options"</summary>
@@ -89,6 +92,8 @@ fn generation(form: &Controls, prompt_sets: Vec<String>, endpoints: Vec<String>)
             {form.number("limit", "Articles", "Empty: all. A few are enough to try a prompt.")}
             {form.line("language", "Language of the summaries", "A tag such as nb, for your own prompt. Empty: the article's.")}
             {form.line("system", "Store as", "Another name for one model, to run it again with other options.")}
+            {form.line("temperature", "Temperature", "Empty: greedy, which always takes the likeliest token.")}
+            {form.number("seed", "Seed", "For sampling with a temperature.")}
             {form.tick("raw", "on", "Leave out the chat template")}
             {form.tick("generate_noreval", "on", "Follow the noreval harness")}
         </details>

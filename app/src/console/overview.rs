@@ -17,17 +17,20 @@ pub fn OverviewPage(
     invitation_only: bool,
     /// Only a study that is not open has them.
     warnings: Option<Latest<Vec<String>>>,
+    /// The organiser comes from saving the settings.
+    has_saved: bool,
     problem: Option<String>,
 ) -> impl IntoView {
     let path = frame.path.clone();
     let is_changing = warnings.as_ref().is_none_or(|warnings| !warnings.is_current);
     let live = is_changing && problem.is_none();
+    let saved = has_saved.then(|| view! { <p class="notice" role="status">"The settings are saved."</p> });
     let body = match frame.state {
         StudyState::Draft => draft(&path, standing, warning_list(warnings)),
         StudyState::Open => open(&path, standing, link, invitation_only),
         StudyState::Closed => closed(&path, standing, warning_list(warnings)),
     };
-    view! { <StudyPage frame tab=Tab::Overview live><Problem problem /> {body}</StudyPage> }.into_any()
+    view! { <StudyPage frame tab=Tab::Overview live>{saved} <Problem problem /> {body}</StudyPage> }.into_any()
 }
 
 fn draft(path: &str, standing: Standing, warnings: AnyView) -> AnyView {

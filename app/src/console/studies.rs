@@ -48,16 +48,16 @@ fn study_table(studies: Vec<StudyEntry>) -> AnyView {
         view! {
             <tr>
                 <th scope="row"><a href=study.path>{study.name}</a></th>
+                <td><a href=results>"Results"</a></td>
                 <td><StateBadge state=study.state /></td>
                 <td class="number">{grouped(study.articles)}</td>
                 <td class="number">{grouped(study.votes)}</td>
-                <td><a href=results>"Results"</a></td>
             </tr>
         }
     });
     view! {
         <Table label="Studies">
-            {head(&["Study", "State", "#Articles", "#Votes", "_Results"])}
+            {head(&["Study", "_Results", "State", "#Articles", "#Votes"])}
             <tbody>{rows.collect_view()}</tbody>
         </Table>
     }

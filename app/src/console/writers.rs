@@ -28,7 +28,7 @@ pub fn WritersPage(
     view! {
         <StudyPage frame tab=Tab::Writers>
             <p class="lead">
-                {format!("No summaries by people yet? Each writer gets a link, and summarises every article alone, in up to {SUMMARY_CHARACTERS} characters.")}
+                {format!("People can write their summaries here. Each gets a link, and summarises every article alone, in up to {SUMMARY_CHARACTERS} characters.")}
             </p>
             <Problem problem />
             {new_link.map(|link| view! { <NewLink about="Send this link to the writer." link /> })}

@@ -52,6 +52,8 @@ pub fn routes() -> Router<Site> {
         .route("/studies/{study}/models", get(models::show))
         .route("/studies/{study}/generate", post(models::generate))
         .route("/studies/{study}/score", post(models::score))
+        .route("/studies/{study}/prompt-sets", post(models::add_prompt_set))
+        .route("/studies/{study}/prompt-sets/remove", post(models::remove_prompt_set))
         .route("/studies/{study}/jobs/{job}/cancel", post(models::cancel))
         .route("/studies/{study}/jobs/{job}/retry", post(models::retry))
         .route("/studies/{study}/settings", get(settings::show).post(settings::save))

@@ -4,7 +4,7 @@ use axum::extract::{Path, State};
 use blindpair_app::console::models::ModelsPage;
 use blindpair_domain::JobId;
 use blindpair_domain::console::Fields;
-use blindpair_domain::generation::{DEFAULT_MAX_TOKENS, Decoding, GenerateRequest, Model, Prompt};
+use blindpair_domain::generation::{Decoding, GenerateRequest, Model, Prompt, PromptSet};
 use blindpair_domain::jobs::Request;
 use blindpair_domain::scoring::ScoreRequest;
 use blindpair_formats::language_tag;
@@ -23,12 +23,28 @@ pub async fn show(State(site): State<Site>, managed: Managed) -> Answer {
 }
 
 pub async fn generate(State(site): State<Site>, managed: Managed, Typed(form): Typed) -> Answer {
-    let request = generate_request(&site, &managed, &form).await;
-    enqueue(&site, &managed, request, form).await
+    let queued =
+        async { jobs::enqueue(&site.db, &managed.study, &generate_request(&site, &managed, &form).await?).await };
+    back(&site, &managed, queued.await, form).await
 }
 
 pub async fn score(State(site): State<Site>, managed: Managed, Typed(form): Typed) -> Answer {
-    enqueue(&site, &managed, score_request(&form).map_err(Error::Invalid), form).await
+    let queued =
+        async { jobs::enqueue(&site.db, &managed.study, &score_request(&form).map_err(Error::Invalid)?).await };
+    back(&site, &managed, queued.await, form).await
+}
+
+pub async fn add_prompt_set(State(site): State<Site>, managed: Managed, Typed(form): Typed) -> Answer {
+    let added = async {
+        let templates = form.get("set_prompts").split("\n---\n").map(|template| template.trim().to_owned()).collect();
+        let set = PromptSet { name: form.get("set").into(), language: language(&form, "set_language")?, templates };
+        generation::add_prompt_set(&site.db, &managed.study, &set).await
+    };
+    back(&site, &managed, added.await, form).await
+}
+
+pub async fn remove_prompt_set(State(site): State<Site>, managed: Managed, Typed(form): Typed) -> Answer {
+    back(&site, &managed, generation::remove_prompt_set(&site.db, &managed.study, form.get("set")).await, form).await
 }
 
 pub async fn cancel(State(site): State<Site>, managed: Managed, Path((_, job)): Path<(String, JobId)>) -> Answer {
@@ -47,7 +63,7 @@ async fn generate_request(site: &Site, managed: &Managed, form: &Fields) -> Resu
         None => None,
     };
     let models = models(form, endpoint.is_some()).map_err(Error::Invalid)?;
-    let language = form.filled("language").map(|given| language_tag(&given)).transpose().map_err(Error::Invalid)?;
+    let language = language(form, "language")?;
     let mut prompts = Vec::from_iter(form.filled("prompt").map(|text| Prompt::custom(&text, language)));
     for set in form.all("prompt_sets") {
         prompts.extend(generation::named_prompts(&site.db, &managed.study, set).await?);
@@ -55,12 +71,7 @@ async fn generate_request(site: &Site, managed: &Managed, form: &Fields) -> Resu
     if prompts.is_empty() {
         return Err(Error::Invalid("write a prompt, or tick a prompt set".into()));
     }
-    let decoding = Decoding {
-        max_tokens: form.parsed("max_tokens").map_err(Error::Invalid)?.unwrap_or(DEFAULT_MAX_TOKENS),
-        raw: form.is_ticked("raw"),
-        noreval: form.is_ticked("generate_noreval"),
-        ..Decoding::default()
-    };
+    let decoding = decoding(form).map_err(Error::Invalid)?;
     let limit = form.parsed("limit").map_err(Error::Invalid)?;
     Ok(Request::Generate(Box::new(GenerateRequest {
         models,
@@ -70,6 +81,22 @@ async fn generate_request(site: &Site, managed: &Managed, form: &Fields) -> Resu
         limit,
         ..Default::default()
     })))
+}
+
+fn language(form: &Fields, name: &str) -> Result<Option<String>, Error> {
+    form.filled(name).map(|given| language_tag(&given)).transpose().map_err(Error::Invalid)
+}
+
+fn decoding(form: &Fields) -> Result<Decoding, String> {
+    let default = Decoding::default();
+    Ok(Decoding {
+        max_tokens: form.parsed("max_tokens")?.unwrap_or(default.max_tokens),
+        temperature: form.parsed("temperature")?.unwrap_or(default.temperature),
+        seed: form.parsed("seed")?.unwrap_or(default.seed),
+        raw: form.is_ticked("raw"),
+        noreval: form.is_ticked("generate_noreval"),
+        ..default
+    })
 }
 
 fn models(form: &Fields, at_endpoint: bool) -> Result<Vec<Model>, String> {
@@ -101,8 +128,8 @@ fn score_request(form: &Fields) -> Result<Request, String> {
     }))
 }
 
-async fn enqueue(site: &Site, managed: &Managed, request: Result<Request, Error>, form: Fields) -> Answer {
-    match async { jobs::enqueue(&site.db, &managed.study, &request?).await }.await {
+async fn back<T>(site: &Site, managed: &Managed, outcome: Result<T, Error>, form: Fields) -> Answer {
+    match outcome {
         Ok(_) => Ok(managed.redirect("/models")),
         Err(error) => refused(error, |problem| page(site, managed, form, problem)).await,
     }
@@ -117,8 +144,7 @@ async fn page(site: &Site, managed: &Managed, mut fields: Fields, problem: Optio
         (job, progress)
     });
     let (frame, jobs) = (managed.frame(), jobs.collect());
-    let prompt_sets =
-        generation::prompt_sets(&site.db, &managed.study).await?.into_iter().map(|set| set.name).collect();
+    let prompt_sets = generation::prompt_sets(&site.db, &managed.study).await?;
     let endpoints = generation::endpoints(&site.db).await?.into_iter().map(|(name, _)| name).collect();
     Ok(render(move || view! { <ModelsPage frame jobs prompt_sets endpoints fields problem /> }).await)
 }

@@ -15,8 +15,8 @@ use super::forms::{Answer, Typed, refused};
 use crate::web::Site;
 use crate::web::render::render;
 
-pub async fn show(State(site): State<Site>, managed: Managed) -> Answer {
-    page(&site, &managed, None).await
+pub async fn show(State(site): State<Site>, managed: Managed, Typed(query): Typed) -> Answer {
+    page(&site, &managed, query.is_ticked("saved"), None).await
 }
 
 pub async fn open(State(site): State<Site>, managed: Managed) -> Answer {
@@ -66,11 +66,11 @@ fn link(site: &Site, managed: &Managed) -> String {
 async fn back(site: &Site, managed: &Managed, outcome: Result<(), Error>) -> Answer {
     match outcome {
         Ok(()) => Ok(managed.redirect("")),
-        Err(error) => refused(error, |problem| page(site, managed, problem)).await,
+        Err(error) => refused(error, |problem| page(site, managed, false, problem)).await,
     }
 }
 
-async fn page(site: &Site, managed: &Managed, problem: Option<String>) -> Answer {
+async fn page(site: &Site, managed: &Managed, has_saved: bool, problem: Option<String>) -> Answer {
     let study = &managed.study;
     let standing = overview::standing(&site.db, study).await?;
     let warnings = match study.state {
@@ -78,5 +78,5 @@ async fn page(site: &Site, managed: &Managed, problem: Option<String>) -> Answer
         StudyState::Draft | StudyState::Closed => Some(overview::warnings(&site.db, study).await?),
     };
     let (frame, link, invitation_only) = (managed.frame(), link(site, managed), study.settings.invitation_only);
-    Ok(render(move || view! { <OverviewPage frame standing link invitation_only warnings problem /> }).await)
+    Ok(render(move || view! { <OverviewPage frame standing link invitation_only warnings has_saved problem /> }).await)
 }

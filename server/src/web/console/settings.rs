@@ -23,7 +23,7 @@ pub async fn save(State(site): State<Site>, managed: Managed, Typed(form): Typed
         Err(problem) => Err(Error::Invalid(problem)),
     };
     match saved {
-        Ok(()) => Ok(managed.redirect("")),
+        Ok(()) => Ok(managed.redirect("?saved=on")),
         Err(error) => refused(error, |problem| page(&site, &managed, form, problem)).await,
     }
 }

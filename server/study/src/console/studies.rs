@@ -78,6 +78,7 @@ pub async fn delete(db: &Db, Owned(study): Owned<'_>, typed_name: &str) -> Resul
     uploads::discard(db, study).await?;
     // In small steps, so that other studies' votes are not held up. After a crash, deleting again does the rest.
     for step in [
+        "DELETE FROM votes WHERE id IN (SELECT id FROM votes WHERE study_id = $1 LIMIT 500)",
         "DELETE FROM evaluators WHERE id IN (SELECT id FROM evaluators WHERE study_id = $1 LIMIT 20)",
         "DELETE FROM pairs WHERE id IN (SELECT id FROM pairs WHERE study_id = $1 LIMIT 500)",
         "DELETE FROM articles WHERE id IN (SELECT id FROM articles WHERE study_id = $1 LIMIT 100)",

@@ -47,6 +47,16 @@ async fn a_large_upload_arrives_whole_at_another_server() {
 }
 
 #[tokio::test]
+async fn line_aligned_files_of_any_name_get_their_roles_in_the_preview() {
+    let mut console = Console::new(1).await;
+    let preview = console.upload(&[("saker.txt", b"En sak.\nEn til.\n"), ("kari.txt", b"Sak.\nTil.\n")]).await;
+    let selects = preview.attributes(".card select", "name");
+    let form = [(&*selects[0], "article"), (&selects[1], "human_summary"), ("import", "on")];
+    let done = console.organiser.post(preview.url.as_str(), &form).await;
+    assert_eq!(done.text(".lead"), "Added 2 articles and 2 summaries.");
+}
+
+#[tokio::test]
 async fn a_legacy_encoding_is_refused_until_it_is_named() {
     let mut console = Console::new(1).await;
     let preview = console

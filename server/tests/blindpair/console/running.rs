@@ -48,6 +48,18 @@ async fn a_browser_cannot_name_a_folder_or_an_address() {
 }
 
 #[tokio::test]
+async fn an_organiser_keeps_prompt_sets_of_their_own() {
+    let mut console = Console::new(1).await;
+    let set = |prompts| [("set", "egen"), ("set_language", "Nynorsk"), ("set_prompts", prompts)];
+    assert!(console.post("/prompt-sets", &set("Kort")).await.text(".problem").contains("{{article}}"));
+    let page = console.post("/prompt-sets", &set("Kort: {{article}}\r\n---\r\n{{article}}\r\nAltså:")).await;
+    let listed = console.product.run(&["prompts", "sample"]);
+    assert!(listed.ends_with("egen:1\tnn\tKort: {{article}}\negen:2\tnn\t{{article}}\\nAltså:\n"), "{listed}");
+    console.organiser.submit(&page, "[action$=remove]", &[]).await;
+    assert!(!console.product.run(&["prompts", "sample"]).contains("egen:"));
+}
+
+#[tokio::test]
 async fn closing_stops_votes_and_a_preview_counts_none() {
     let mut console = Console::new(2).await;
     let (mut evaluator, ballot) = start(&console.server.url, &console.link).await;
