@@ -7,6 +7,7 @@ Every text is made to run to 128 tokens. llama.cpp's `llama-server` must be on P
 import argparse
 import json
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -39,8 +40,9 @@ class Work:
 def model_folder(model: str) -> Path:
     from huggingface_hub import hf_hub_download
 
-    files = ["config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors"]
-    return Path([hf_hub_download(model, file) for file in files][0]).parent
+    for file in ("tokenizer.json", "tokenizer_config.json", "model.safetensors"):
+        hf_hub_download(model, file)
+    return Path(hf_hub_download(model, "config.json")).parent
 
 
 def gguf_file(weight_type: str) -> Path:
@@ -58,7 +60,9 @@ def time_blindpair(executable: Path, work: Work, weight_type: str | None = None)
     with tempfile.TemporaryDirectory() as folder:
 
         def run(*arguments: Any) -> str:
-            return subprocess.run([executable, *arguments], cwd=folder, check=True, capture_output=True, text=True).stdout
+            return subprocess.run(
+                [executable, *arguments], cwd=folder, check=True, capture_output=True, text=True
+            ).stdout
 
         rows = (
             {"article_id": str(number), "article": article, "system": "lead", "kind": "human", "summary": article[:80]}
@@ -101,7 +105,9 @@ def time_llama_cpp(work: Work, weight_type: str, flash_attention: str) -> float:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     slots = len(work.articles)
-    options = f"--host 127.0.0.1 --port {port} -t {THREADS} -np {slots} -c {max(8192, 1024 * slots)} -fa {flash_attention}"
+    options = (
+        f"--host 127.0.0.1 --port {port} -t {THREADS} -np {slots} -c {max(8192, 1024 * slots)} -fa {flash_attention}"
+    )
     command = ["llama-server", "-m", str(gguf_file(weight_type)), *options.split()]
 
     def ask(text: str) -> None:
@@ -146,8 +152,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--blindpair", type=Path, required=True)
     parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--work", default="", help="only the rows whose work holds this text")
-    parser.add_argument("--program", default="", help="only the peers whose name holds this text")
+    parser.add_argument("--work", default="", help="only the rows whose work matches this pattern")
+    parser.add_argument("--program", default="", help="only the peers whose name matches this pattern")
     arguments = parser.parse_args()
 
     def articles(split: str) -> list[str]:
@@ -164,7 +170,7 @@ def main() -> None:
     for title, work in works.items():
         own = 0.0
         for name, run in contenders(arguments.blindpair.resolve(), work).items():
-            if arguments.work in title and (not own or arguments.program in name):
+            if re.search(arguments.work, title) and (not own or re.search(arguments.program, name)):
                 model_folder(work.model)
                 seconds = run()
                 own = own or seconds
