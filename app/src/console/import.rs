@@ -80,7 +80,7 @@ fn system_table(form: &Fields, systems: Vec<SystemReport>) -> Option<AnyView> {
 }
 
 fn file_card(form: &Fields, file: FileReport) -> AnyView {
-    let FileReport { name, shape, rows, columns, notes } = file;
+    let FileReport { name, shape, rows, columns, notes, .. } = file;
     let has = |role| columns.iter().any(|column| column.role == role);
     let system = (has(Role::Summary) && !has(Role::System)).then(|| {
         let field = system_field(&name);
