@@ -37,9 +37,11 @@ CREATE TABLE votes (
 CREATE INDEX votes_by_study ON votes (study_id);
 CREATE INDEX votes_by_evaluator ON votes (evaluator_id);
 CREATE INDEX votes_by_article ON votes (article_id);
--- The results read these two alone, already grouped, which is five times as quick as sorting the table.
+-- The results read votes from this index alone, already grouped, which is five times as quick as sorting the table.
 CREATE INDEX votes_for_results ON votes (
     study_id, system_a, system_b, prompt_a, prompt_b, language, choice, criterion, attention_check, simulated,
     evaluator_id, article_id, seconds
-);
+) WHERE length(prompt_a) + length(prompt_b) <= 500;
+-- Longer prompts could overflow a row of that index on PostgreSQL, which would refuse the vote.
+CREATE INDEX votes_with_long_prompts ON votes (study_id) WHERE length(prompt_a) + length(prompt_b) > 500;
 CREATE INDEX votes_with_remarks ON votes (study_id) WHERE faults_a <> '' OR faults_b <> '' OR comment <> '';

@@ -49,11 +49,17 @@ async function openResults(product: Product, page: Page): Promise<void> {
 test("the finding follows new votes without a reload", async ({ product, page }) => {
   await openResults(product, page);
   await expect(page.locator("[data-finding]")).toContainText("25 to 5");
-  await page.getByLabel("Votes needed for another difference").fill("8");
   importVotes(product, [6]);
   await expect(page.locator("[data-finding]")).toContainText("30 to 6");
   await expect(page.locator(".chart svg")).toContainText("83.3% of 36");
-  await expect(page.getByLabel("Votes needed for another difference")).toHaveValue("8");
+
+  await page.getByRole("link", { name: "Stopping" }).click();
+  const before = await page.locator("[data-live]").innerText();
+  await page.getByLabel("Votes needed for another difference").fill("8");
+  importVotes(product, [7]);
+  await expect.poll(() => page.locator("[data-live]").innerText()).not.toBe(before);
+  await page.getByRole("button", { name: "Add to the table" }).click();
+  await expect(page.getByRole("rowheader", { name: "58.0% from 50%" })).toBeVisible();
 });
 
 test("every part is accessible and fits a phone", async ({ product, page }) => {

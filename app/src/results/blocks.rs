@@ -81,7 +81,7 @@ pub(crate) fn table<H: Into<String>>(
 }
 
 impl Table {
-    /// For paper and terminals: tables of at most `width` characters, each of which repeats the rows' names.
+    /// For paper and terminals: the columns of tables at most `width` wide, each of which repeats the rows' names.
     pub fn split(&self, width: usize, width_of: impl Fn(usize) -> usize) -> Vec<Vec<usize>> {
         let mut parts = vec![vec![0]];
         let mut used = width_of(0);
@@ -98,14 +98,14 @@ impl Table {
         parts
     }
 
-    /// The characters in a column's longest cell.
-    pub fn longest(&self, column: usize) -> usize {
-        self.rows.iter().map(|row| row[column].text.chars().count()).max().unwrap_or(0)
-    }
-
-    /// The characters that a column's heading needs when it is wrapped on about two lines.
-    pub fn narrowest_heading(&self, column: usize) -> usize {
-        let heading = &self.headings[column];
-        heading.split_whitespace().map(|word| word.chars().count()).fold(heading.chars().count() / 2 + 2, usize::max)
+    /// The characters that a column needs, with one more for a bold cell and with its heading on two lines.
+    pub fn width(&self, column: usize) -> usize {
+        let heading: Vec<char> = self.headings[column].chars().collect();
+        let breaks = (0..heading.len()).filter(|&at| heading[at] == ' ');
+        let wrapped = breaks.map(|at| at.max(heading.len() - at - 1)).fold(heading.len(), usize::min);
+        self.rows
+            .iter()
+            .map(|row| row[column].text.chars().count() + usize::from(row[column].bold))
+            .fold(wrapped, usize::max)
     }
 }

@@ -8,11 +8,11 @@ use blindpair_domain::results::{Disagreement, DisputedSide, DisputedTexts, Repor
 use leptos::prelude::*;
 
 use super::blocks::Block;
-use super::numbers::{counted, metric_name, score};
+use super::numbers::{metric_name, score, shortened};
 use super::output::blocks_view;
 use super::page::Parts;
 use super::sections::caveats;
-use crate::console::parts::Field;
+use crate::console::parts::{Field, counted};
 use crate::console::{StudyPage, Tab};
 
 /// `metric` is the one shown, and `pairs` are its disagreements.
@@ -29,7 +29,7 @@ pub fn DisagreementsPage(
         (true, _) => "Disagreements show once the study has both votes and scores.".into(),
         (false, 0) => format!("{name} goes against the majority on none of the pairs that it can judge."),
         (false, shown) => {
-            format!("The {} on which {name} and evaluators disagree most.", counted(shown as u64, "pair"))
+            format!("The {} on which {name} and evaluators disagree most.", counted(shown, "pair"))
         }
     };
     let opening = [Block::Lead(lead)].into_iter().chain(caveats(&report).into_iter().map(Block::Caveat)).collect();
@@ -58,8 +58,8 @@ pub fn DisagreementsPage(
 fn card(metric: &str, pair: Disagreement, texts: DisputedTexts) -> AnyView {
     let DisputedTexts { title, article, article_language, summaries: [people, scored], comments } = texts;
     let side = |heading: String, side: &DisputedSide, summary: &str| {
-        let prompt = if side.prompt.is_empty() { String::new() } else { format!(", prompt {}", side.prompt) };
-        let votes = counted(side.votes.into(), "vote");
+        let prompt = if side.prompt.is_empty() { String::new() } else { format!(" ({})", shortened(&side.prompt, 30)) };
+        let votes = counted(side.votes, "vote");
         let facts = format!("{}{prompt} · {votes} · score {}", side.system, score(metric, side.score));
         view! {
             <div>
@@ -69,22 +69,24 @@ fn card(metric: &str, pair: Disagreement, texts: DisputedTexts) -> AnyView {
             </div>
         }
     };
-    let text = paragraphs(&article).into_iter().map(|paragraph| view! { <p>{paragraph}</p> }).collect_view();
+    let paragraphs = paragraphs(&article);
+    let headline = paragraphs.first().map(|first| shortened(first, 80));
+    let text = paragraphs.into_iter().map(|paragraph| view! { <p>{paragraph}</p> }).collect_view();
     let article = (!article.is_empty()).then(|| {
         view! {
             <details>
-                <summary>"Read the article"</summary>
+                <summary>{format!("Read the article, {}", pair.article_id)}</summary>
                 <div class="prose" lang=article_language dir="auto">{text}</div>
             </details>
         }
     });
-    let ties = (pair.ties > 0).then(|| Block::Note(format!("Also {}.", counted(pair.ties.into(), "tie"))));
+    let ties = (pair.ties > 0).then(|| Block::Note(format!("Also {}.", counted(pair.ties, "tie"))));
     let comments: Vec<String> = comments
         .into_iter()
         .map(|one| format!("“{}” {}, with {} as A", one.comment, one.evaluator, one.system_a))
         .collect();
     let remarks = ties.into_iter().chain((!comments.is_empty()).then_some(Block::List(comments))).collect();
-    let heading = if title.is_empty() { format!("Article {}", pair.article_id) } else { title };
+    let heading = if title.is_empty() { headline.unwrap_or_else(|| pair.article_id.clone()) } else { title };
     view! {
         <article class="card disagreement">
             <h2>{heading}</h2>

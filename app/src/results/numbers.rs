@@ -3,8 +3,6 @@
 use blindpair_domain::results::Estimate;
 use blindpair_domain::scoring::Metric;
 
-use crate::console::parts::grouped;
-
 pub(crate) fn percent(fraction: f64) -> String {
     format!("{:.1}", 100.0 * fraction)
 }
@@ -15,15 +13,6 @@ pub(crate) fn rate_in_words(of: Estimate) -> String {
 
 pub(crate) fn p_value(p: f64) -> String {
     if p < 0.001 { "<0.001".into() } else { format!("{p:.3}") }
-}
-
-/// "1 vote", "1,200 votes".
-pub(crate) fn counted(number: u64, noun: &str) -> String {
-    match (number, noun.strip_suffix('y')) {
-        (1, _) => format!("1 {noun}"),
-        (_, Some(stem)) => format!("{} {stem}ies", grouped(number)),
-        (_, None) => format!("{} {noun}s", grouped(number)),
-    }
 }
 
 /// "a", "a and b", "a, b and c".
@@ -70,10 +59,6 @@ pub(crate) fn language_name(tag: &str) -> &str {
         "" | blindpair_domain::UNDETERMINED_LANGUAGE => "Language not given",
         other => other,
     }
-}
-
-pub(crate) fn prompt_name(prompt: &str) -> &str {
-    if prompt.is_empty() { "No prompt given" } else { prompt }
 }
 
 pub(crate) fn capitalised(words: &str) -> String {

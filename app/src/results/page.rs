@@ -31,11 +31,11 @@ pub fn ResultsPage(frame: Frame, report: Arc<Report>, part: Part, signatures: Ve
         blocks.extend(Part::Ranking.blocks(&report));
     }
     let forms = match part {
-        Part::Preferences => report.stopping.is_some().then(|| difference_form(&results)),
+        Part::Stopping => report.stopping.is_some().then(|| difference_form(&results)),
         Part::Quality => (!report.quality.evaluators.is_empty()).then(|| exclusion_form(&results)),
         Part::Metrics | Part::Benchmark => Some(signature_forms(&results, signatures)),
         Part::Methods => Some(downloads(&results)),
-        Part::Ranking => None,
+        Part::Preferences | Part::Ranking => None,
     };
     view! {
         <StudyPage frame tab=Tab::Results live=true>
@@ -72,6 +72,7 @@ fn what_next(part: Part) -> &'static str {
         Part::Metrics => {
             "There are no scores yet. Compute metrics under Models, or import a table of scores under Files."
         }
+        Part::Stopping => "This page says when you can stop, once there are votes between a person and a model.",
         Part::Benchmark => "No model’s summaries have scores yet. Generate and score them under Models.",
         _ => "Open the study and share its link, or import votes under Files. This page fills as they come in.",
     }
@@ -79,7 +80,7 @@ fn what_next(part: Part) -> &'static str {
 
 fn difference_form(results: &str) -> AnyView {
     view! {
-        <form class="row" method="get" action=results.to_owned()>
+        <form class="row" method="get" action=format!("{results}/stopping")>
             <Field label="Votes needed for another difference" hint="In percentage points from 50%">
                 <input type="number" name="difference" min="0.1" max="49" step="any" required />
             </Field>

@@ -15,7 +15,7 @@ pub(in crate::results) struct IntervalRow {
 
 /// One estimate to a line, under its label. The axis covers `span` at least, and `even` gets a dashed line.
 pub(in crate::results) fn intervals(rows: &[IntervalRow], span: [f64; 2], even: Option<f64>, axis: &str) -> Canvas {
-    let bottom = ROW_HEIGHT * rows.len() as f64 + 4.0;
+    let bottom = ROW_HEIGHT * rows.len() as f64;
     let scale = Scale::covering(rows.iter().flat_map(|row| row.values).chain(span), ENDS);
     let mut canvas = Canvas::new(bottom + 44.0);
     canvas.x_axis(&scale, [0.0, bottom], axis);
@@ -25,6 +25,7 @@ pub(in crate::results) fn intervals(rows: &[IntervalRow], span: [f64; 2], even: 
     for (number, row) in rows.iter().enumerate() {
         let y = ROW_HEIGHT * number as f64 + 29.0;
         let [low, estimate, high] = row.values.map(|value| scale.at(value));
+        canvas.line((ENDS[0], y - 29.0), (ENDS[1], y - 29.0), Stroke::Grid);
         canvas.text((ENDS[0] + 0.8, y - 12.0), Anchor::Start, &shortened(&row.label, 28));
         canvas.text((ENDS[1] - 0.8, y - 12.0), Anchor::End, &row.detail);
         canvas.line((low, y), (high, y), Stroke::Bold);

@@ -7,7 +7,7 @@ use crate::results::numbers::without_controls;
 use crate::results::sections::{document, opening};
 
 const PREAMBLE: &str = r"\documentclass[10pt,a4paper]{article}
-\usepackage[margin=20mm]{geometry}
+\usepackage[margin=15mm]{geometry}
 \usepackage{array,booktabs,longtable}
 ";
 
@@ -17,10 +17,13 @@ const CYRILLIC: &str = r"\IfFileExists{larm1000.mf}
   {\usepackage[T1]{fontenc}\DeclareRobustCommand\cyrillic[1]{[Cyrillic]}}
 ";
 
-/// In characters of a table's font, of which this many fit across the page.
-const PAGE_WIDTH: usize = 108;
-const WIDEST_COLUMN: usize = 32;
-const GAP: usize = 2;
+/// Lengths are in tenths of a point.
+const PAGE_WIDTH: usize = 5120;
+const CHARACTER_WIDTH: usize = 46;
+/// Twice `\tabcolsep`.
+const GAP: usize = 60;
+/// Longer names wrap.
+const WIDEST_COLUMN: usize = 23 * CHARACTER_WIDTH;
 
 pub fn latex(report: &Report) -> String {
     let mut pieces = vec![format!(r"\section*{{Results of {}}}", escaped(&report.study))];
@@ -32,8 +35,8 @@ pub fn latex(report: &Report) -> String {
     let body = pieces.join("\n\n");
     let fonts = if body.contains(r"\cyrillic{") { CYRILLIC } else { "\\usepackage[T1]{fontenc}\n" };
     format!(
-        "{PREAMBLE}{fonts}\\setlength\\parindent{{0pt}}\n\\setlength\\parskip{{1ex}}\n\\setlength\\tabcolsep{{4pt}}\n\
-         \\sloppy\n\\begin{{document}}\n\n{body}\n\n\\end{{document}}\n"
+        "{PREAMBLE}{fonts}\\setlength\\parindent{{0pt}}\n\\setlength\\parskip{{1ex}}\n\\setlength\\tabcolsep{{3pt}}\n\
+         \\sloppy\n\\hfuzz=4pt\n\\begin{{document}}\n\n{body}\n\n\\end{{document}}\n"
     )
 }
 
@@ -52,11 +55,11 @@ fn block(block: &Block) -> Option<String> {
 }
 
 fn table(table: &Table) -> String {
-    let width = |column| table.longest(column).max(table.narrowest_heading(column)).min(WIDEST_COLUMN);
+    let width = |column| (table.width(column) * CHARACTER_WIDTH + 15).min(WIDEST_COLUMN);
     let parts = table.split(PAGE_WIDTH, |column| width(column) + GAP).into_iter().enumerate().map(|(part, columns)| {
         let specification = |&column: &usize| {
             let side = if column == 0 { "raggedright" } else { "raggedleft" };
-            format!(r">{{\{side}\arraybackslash}}p{{{:.1}em}}", 0.54 * width(column) as f64 + 0.2)
+            format!(r">{{\{side}\arraybackslash}}p{{{:.1}pt}}", width(column) as f64 / 10.0)
         };
         let line = |text_of: &dyn Fn(usize) -> String| {
             format!("{} \\\\\n", Vec::from_iter(columns.iter().map(|&column| text_of(column))).join(" & "))

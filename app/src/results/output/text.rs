@@ -7,7 +7,7 @@ use crate::results::numbers::without_controls;
 use crate::results::sections::{document, opening};
 
 const PARAGRAPH_WIDTH: usize = 100;
-const TABLE_WIDTH: usize = 120;
+const TABLE_WIDTH: usize = 132;
 const GAP: usize = 2;
 
 pub fn text(report: &Report) -> String {
@@ -51,10 +51,7 @@ fn wrapped(text: &str, width: usize) -> Vec<String> {
 }
 
 fn table(table: &Table) -> String {
-    let is_marked = |column: usize| table.rows.iter().any(|row| row[column].bold);
-    let widths: Vec<usize> = (0..table.headings.len())
-        .map(|column| (table.longest(column) + usize::from(is_marked(column))).max(table.narrowest_heading(column)))
-        .collect();
+    let widths: Vec<usize> = (0..table.headings.len()).map(|column| table.width(column)).collect();
     let headings: Vec<Vec<String>> =
         table.headings.iter().zip(&widths).map(|(text, &width)| wrapped(text, width)).collect();
     let parts = table.split(TABLE_WIDTH, |column| widths[column] + GAP).into_iter().map(|columns| {

@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use blindpair_domain::results::{PromptResult, Report};
 
 use super::headline_metrics;
+use super::prompts::Prompts;
 use crate::console::parts::grouped;
 use crate::results::blocks::{Block, Cell, cell, figure, table};
-use crate::results::numbers::{language_name, metric_name, prompt_name, score};
+use crate::results::numbers::{language_name, metric_name, score};
 
 pub(super) fn blocks(report: &Report) -> Vec<Block> {
     let grid = &report.benchmark.grid;
@@ -23,18 +24,20 @@ pub(super) fn blocks(report: &Report) -> Vec<Block> {
             .into(),
     ));
     blocks.push(Block::Heading("Model by prompt".into()));
+    let names = Prompts::of(report);
     for language in languages {
         let cells: Vec<&PromptResult> = grid.iter().filter(|one| one.language == language).collect();
         let language = language_name(language);
         for metric in &metrics {
             let mean =
                 |one: &PromptResult| figure(one.scores.get(*metric), |mean| score(metric, *mean)).bold_if(one.best);
-            blocks.extend(by_prompt(format!("{}, {language}", metric_name(metric)), &cells, mean));
+            blocks.extend(by_prompt(format!("{}, {language}", metric_name(metric)), &cells, &names, mean));
         }
         let empty = |one: &PromptResult| cell(format!("{} of {}", grouped(one.empty_outputs), grouped(one.outputs)));
-        blocks.extend(by_prompt(format!("Empty outputs, {language}"), &cells, empty));
+        blocks.extend(by_prompt(format!("Empty outputs, {language}"), &cells, &names, empty));
     }
     blocks.push(Block::Note("Each model’s best prompt is marked.".into()));
+    blocks.extend(names.key(|prompt| grid.iter().any(|one| one.prompt == prompt)));
     blocks
 }
 
@@ -63,12 +66,17 @@ fn best_prompts(report: &Report, languages: &BTreeSet<&str>, metrics: &[&str]) -
 }
 
 /// `cells` are in order of model.
-fn by_prompt(caption: String, cells: &[&PromptResult], show: impl Fn(&PromptResult) -> Cell) -> Vec<Block> {
+fn by_prompt(
+    caption: String,
+    cells: &[&PromptResult],
+    names: &Prompts,
+    show: impl Fn(&PromptResult) -> Cell,
+) -> Vec<Block> {
     let prompts: BTreeSet<&str> = cells.iter().map(|one| one.prompt.as_str()).collect();
     let rows = cells.chunk_by(|a, b| a.model == b.model).map(|of_model| {
         let under =
             |prompt: &&str| of_model.iter().find(|one| one.prompt == *prompt).map_or(cell("–"), |one| show(one));
         [cell(&of_model[0].model)].into_iter().chain(prompts.iter().map(under)).collect()
     });
-    table(caption, ["Model"].into_iter().chain(prompts.iter().map(|prompt| prompt_name(prompt))), rows)
+    table(caption, ["Model".into()].into_iter().chain(prompts.iter().map(|prompt| names.name(prompt))), rows)
 }

@@ -3,8 +3,10 @@
 mod benchmark;
 mod metrics;
 mod preferences;
+mod prompts;
 mod quality;
 mod ranking;
+mod stopping;
 mod summary;
 
 use blindpair_domain::Kind;
@@ -18,6 +20,7 @@ pub use summary::{caveats, finding, methods};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Part {
     Preferences,
+    Stopping,
     Ranking,
     Quality,
     Metrics,
@@ -26,11 +29,18 @@ pub enum Part {
 }
 
 impl Part {
-    pub const ALL: [Self; 6] =
-        [Self::Preferences, Self::Ranking, Self::Quality, Self::Metrics, Self::Benchmark, Self::Methods];
+    pub const ALL: [Self; 7] = [
+        Self::Preferences,
+        Self::Stopping,
+        Self::Ranking,
+        Self::Quality,
+        Self::Metrics,
+        Self::Benchmark,
+        Self::Methods,
+    ];
 
     pub(super) fn title(self) -> &'static str {
-        ["Preferences", "Ranking", "Quality", "Metrics", "Benchmark", "Methods"][self as usize]
+        ["Preferences", "Stopping", "Ranking", "Quality", "Metrics", "Benchmark", "Methods"][self as usize]
     }
 
     /// The last piece of its page's address.
@@ -41,6 +51,7 @@ impl Part {
     pub(super) fn blocks(self, report: &Report) -> Vec<Block> {
         match self {
             Self::Preferences => preferences::blocks(report),
+            Self::Stopping => report.stopping.as_ref().map(stopping::blocks).unwrap_or_default(),
             Self::Ranking => ranking::blocks(report),
             Self::Quality => quality::blocks(report),
             Self::Metrics => metrics::blocks(report),

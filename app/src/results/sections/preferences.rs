@@ -1,27 +1,26 @@
 //! Human against model.
 
-use blindpair_domain::results::{Report, Slice, Stopping, Tally};
+use blindpair_domain::results::{Report, Slice, Tally};
 use blindpair_domain::{Fault, Kind};
 
+use super::prompts::Prompts;
 use super::{headline_metrics, in_per_cent};
-use crate::console::parts::grouped;
+use crate::console::parts::{counted, grouped};
 use crate::results::blocks::{Block, Cell, cell, figure, rate_cells, table};
 use crate::results::chart::{Chart, IntervalRow, Mark, intervals};
-use crate::results::numbers::{
-    capitalised, counted, language_name, listed, metric_name, p_value, percent, prompt_name, score,
-};
+use crate::results::numbers::{capitalised, language_name, listed, metric_name, p_value, percent, score};
 
 const HEADINGS: [&str; 8] =
-    ["Comparisons", "Human wins", "Ties", "of which both bad", "Model wins", "Human win-rate %", "95% interval", "p"];
+    ["Human win-rate %", "95% interval", "Comparisons", "Human wins", "Ties", "Both bad", "Model wins", "p"];
 const MODELS_CHARTED: usize = 30;
 const COMMENTS_SHOWN: usize = 200;
 
 pub(super) fn blocks(report: &Report) -> Vec<Block> {
     let mut blocks = Vec::new();
-    if let Some(stopping) = &report.stopping {
+    if report.human_vs_model.comparisons > 0 {
         blocks.push(Block::Charts(vec![chart(report)]));
         blocks.extend(by_model(report));
-        blocks.extend(when_to_stop(stopping));
+
         blocks.extend(parts(report));
     } else if report.counts.votes > 0 {
         blocks.push(Block::Paragraph(
@@ -52,8 +51,13 @@ fn chart(report: &Report) -> Chart {
 fn row(name: &str, tally: &Tally) -> Vec<Cell> {
     let counts =
         [tally.comparisons, tally.wins, tally.ties, tally.both_bad, tally.losses].map(|count| cell(grouped(count)));
-    let tested = rate_cells(tally.estimate()).into_iter().chain([figure(tally.p_adjusted, p_value)]);
-    [cell(name)].into_iter().chain(counts).chain(tested).collect()
+
+    [cell(name)]
+        .into_iter()
+        .chain(rate_cells(tally.estimate()))
+        .chain(counts)
+        .chain([figure(tally.p_adjusted, p_value)])
+        .collect()
 }
 
 fn by_model(report: &Report) -> Vec<Block> {
@@ -72,44 +76,12 @@ fn by_model(report: &Report) -> Vec<Block> {
         Some(listed(models.map(|slice| &slice.name))).filter(|names| !names.is_empty())
     };
     let notes = [
-        Some("A tie is half a win. p tests a win-rate of 50%, corrected for the number of models.".into()),
+        Some("A tie is half a win, and ties include “both bad”. p tests a win-rate of 50%, corrected for the number of models.".into()),
         named(true).map(|models| format!("The human side beats {models}.")),
         named(false).map(|models| format!("The human side loses to {models}.")),
         (!metrics.is_empty()).then(|| "Scores are the model’s means over the summaries that can be shown.".into()),
     ];
     blocks.push(Block::Note(notes.into_iter().flatten().collect::<Vec<String>>().join(" ")));
-    blocks
-}
-
-fn when_to_stop(stopping: &Stopping) -> Vec<Block> {
-    let verdict = match stopping.preferred {
-        Some(Kind::Human) => {
-            "Settled: the human summaries are preferred. You can stop, unless you need narrower intervals."
-        }
-        Some(_) => "Settled: the models’ summaries are preferred. You can stop, unless you need narrower intervals.",
-        None => "Not settled yet.",
-    };
-    let evidence = match stopping.evidence {
-        None => "A verdict takes at least five evaluators and five articles.".into(),
-        Some(1000.0..) => "The evidence against an even match is over 1,000, where 20 settles it.".into(),
-        Some(evidence) => format!("The evidence against an even match is {evidence:.1}, where 20 settles it."),
-    };
-    let rows = stopping.votes_needed.iter().map(|needed| {
-        let rate = format!("{}% from 50%", percent(0.5 + needed.difference));
-        vec![cell(rate), cell(grouped(needed.in_all)), cell(grouped(needed.still))]
-    });
-    let mut blocks = vec![
-        Block::Heading("When to stop".into()),
-        Block::Paragraph(format!(
-            "{verdict} {evidence} Unlike the intervals, this verdict stays valid however often you look."
-        )),
-    ];
-    blocks.extend(table("Votes needed", ["To tell", "In all", "Still needed"], rows));
-    blocks.push(Block::Note(format!(
-        "For a four in five chance of telling them apart. So far {:.1} votes are worth one independent vote; that \
-         holds if new votes bring new evaluators and articles at the same rate.",
-        stopping.design_effect
-    )));
     blocks
 }
 
@@ -120,8 +92,10 @@ fn parts(report: &Report) -> Vec<Block> {
         let rows = slices.iter().filter(|_| is_told).map(|slice| row(&name(&slice.name), &slice.tally));
         table(format!("By {}", heading.to_lowercase()), [heading].into_iter().chain(HEADINGS), rows)
     };
+    let prompts = Prompts::of(report);
     let tables = [
-        part("Prompt", &report.by_prompt, &|name| prompt_name(name).into()),
+        part("Prompt", &report.by_prompt, &|name| prompts.name(name)),
+        prompts.key(|prompt| report.by_prompt.iter().any(|slice| slice.name == prompt)),
         part("Language", &report.by_language, &|name| language_name(name).into()),
         part("Human writer", &report.by_writer, &str::to_owned),
         part("Deciding criterion", &report.by_criterion, &criterion),

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use blindpair_domain::Kind;
 use blindpair_domain::results::{Report, Standing, SystemResult};
 
 use super::mark_of;
@@ -74,6 +75,7 @@ fn rank_range(standing: Standing) -> String {
 }
 
 fn chart(drawn: &[Ranked], which: &str) -> Chart {
+    let key = if drawn.iter().any(|one| one.result.kind == Kind::Human) { ". Rings mark people." } else { "" };
     let rows = drawn.iter().map(|one| IntervalRow {
         label: one.result.system.clone(),
         detail: format!("rank {}", rank_range(one.standing)),
@@ -81,7 +83,7 @@ fn chart(drawn: &[Ranked], which: &str) -> Chart {
         values: [one.standing.strength_low, one.strength, one.standing.strength_high].map(|share| 100.0 * share),
     });
     intervals(&Vec::from_iter(rows), [0.0; 2], None, "Strength, % of the total")
-        .finish("strengths", format!("Bradley-Terry strengths with 95% intervals{which}. Rings mark people."))
+        .finish("strengths", format!("Bradley-Terry strengths with 95% intervals{which}{key}"))
 }
 
 fn strengths(ranked: &[Ranked]) -> Vec<Block> {
@@ -109,8 +111,8 @@ fn strengths(ranked: &[Ranked]) -> Vec<Block> {
     ];
     let mut blocks = table("Strengths and records", headings, rows);
     blocks.push(Block::Note(
-        "A system with twice another’s strength is expected to beat it two to one. The rank ranges hold for all \
-         systems at once, with 95% confidence."
+        "A system with twice another’s strength is expected to beat it two to one. Each rank range has 95% \
+         confidence, corrected for that system’s comparisons with all the others."
             .into(),
     ));
     blocks

@@ -4,8 +4,8 @@ use blindpair_domain::Kind;
 use blindpair_domain::results::{Report, SystemResult};
 use blindpair_domain::settings::Mode;
 
-use crate::console::parts::grouped;
-use crate::results::numbers::{counted, listed, metric_name, rate_in_words};
+use crate::console::parts::{counted, grouped};
+use crate::results::numbers::{listed, metric_name, rate_in_words};
 
 pub fn finding(report: &Report) -> String {
     let (tally, counts) = (&report.human_vs_model, &report.counts);
@@ -36,15 +36,14 @@ pub(super) fn strongest(report: &Report) -> String {
     let Some((first, standing)) = ranked().next() else {
         return "No two different systems have been compared yet.".into();
     };
-    let among =
-        format!("of {} in {}", counted(ranked().count() as u64, "system"), counted(report.counts.votes, "vote"));
+    let among = format!("among {} after {}", counted(ranked().count(), "system"), counted(report.counts.votes, "vote"));
     if standing.worst_rank == 1 {
         return format!("{} is the strongest {among}.", first.system);
     }
-    let rivals = ranked().skip(1).filter(|(_, standing)| standing.best_rank == 1).count() as u64;
+    let rivals = ranked().skip(1).filter(|(_, standing)| standing.best_rank == 1).count();
     match rivals {
-        0 => format!("{} leads, {among}, but its place is not settled.", first.system),
-        _ => format!("{} leads, {among}, but {} could also be first.", first.system, counted(rivals, "other")),
+        0 => format!("{} leads {among}, but its place is not settled.", first.system),
+        _ => format!("{} leads {among}, but {} could also be first.", first.system, counted(rivals, "other")),
     }
 }
 
@@ -74,7 +73,7 @@ fn exclusions(report: &Report) -> Option<String> {
 }
 
 fn withholdings(report: &Report) -> Option<String> {
-    let summaries = report.systems.iter().map(|system| system.withheld_summaries).sum();
+    let summaries = report.systems.iter().map(|system| system.withheld_summaries).sum::<u64>();
     let systems =
         report.systems.iter().filter(|system| system.withheld).map(|one| format!("the system {}", one.system));
     let all: Vec<String> = systems.chain((summaries > 0).then(|| counted(summaries, "summary"))).collect();
@@ -87,20 +86,24 @@ pub fn methods(report: &Report) -> String {
     let estimators = format!(
         "A tie counts as half a win. Intervals are 95% Wilson intervals on the effective number of votes, from a \
          jackknife clustered on both evaluator and article; p-values within a table are corrected by Holm’s method. \
-         Bradley-Terry strengths have intervals and simultaneous rank ranges from {} resamples of evaluators and \
+         Bradley-Terry strengths have intervals and corrected rank ranges from {} resamples of evaluators and \
          articles, with seed {}.",
         grouped(method.resamples),
         method.seed
     );
-    let signatures = report.metrics.iter().map(|one| match one.signature.as_str() {
-        "" => format!("{} (no signature given)", metric_name(&one.metric)),
-        signature => format!("{} ({signature})", metric_name(&one.metric)),
+    let signatures = report.metrics.chunk_by(|a, b| a.signature == b.signature).map(|alike| {
+        let signature = Some(alike[0].signature.as_str()).filter(|text| !text.is_empty());
+        format!(
+            "{}, with {}",
+            listed(alike.iter().map(|one| metric_name(&one.metric))),
+            signature.map_or("no signature".into(), |text| format!("the signature {text}"))
+        )
     });
     let metrics = (!report.metrics.is_empty()).then(|| {
         format!(
             "Both sides of a pair were scored against the same references, never their own writer’s, and each \
              metric’s tie threshold was fitted on other articles. The metrics were {}.",
-            listed(signatures)
+            Vec::from_iter(signatures).join("; ")
         )
     });
     let version = format!("The analysis was made with Blindpair {}.", env!("CARGO_PKG_VERSION"));
@@ -130,8 +133,7 @@ fn design(report: &Report) -> String {
 
 fn collected(report: &Report) -> String {
     let counts = &report.counts;
-    let compared =
-        |kind| report.systems.iter().filter(|one| one.kind == kind && one.tally.comparisons > 0).count() as u64;
+    let compared = |kind| report.systems.iter().filter(|one| one.kind == kind && one.tally.comparisons > 0).count();
     let kinds = [(Kind::Human, "human writer"), (Kind::Model, "model"), (Kind::Unknown, "unclassified system")];
     let systems =
         kinds.into_iter().filter(|(kind, _)| compared(*kind) > 0).map(|(kind, noun)| counted(compared(kind), noun));

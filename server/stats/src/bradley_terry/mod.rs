@@ -24,7 +24,7 @@ pub struct Strength {
     /// Strengths sum to 1.
     pub estimate: f64,
     pub interval: Interval,
-    /// The best and worst rank that the votes allow. These hold for all systems at once.
+    /// The best and worst rank that the votes allow. Its comparisons with all the others are corrected for.
     pub ranks: [usize; 2],
     /// Systems in different groups have no chain of comparisons between them.
     pub group: usize,
@@ -73,30 +73,26 @@ fn log_odds_of_shares(log_strengths: &[f64]) -> Vec<f64> {
     log_strengths.iter().map(|own| own - top - (total - (own - top).exp()).max(f64::EPSILON).ln()).collect()
 }
 
-/// Ranks from simultaneous intervals for all differences (Mogstad, Romano, Shaikh and Wilhelm 2024).
+/// Each system's ranks, from simultaneous intervals for its differences from all the others (the marginal
+/// confidence sets of Mogstad, Romano, Shaikh and Wilhelm 2024).
 fn rank_ranges(estimate: &[f64], draws: &[Vec<f64>], groups: &[usize], stretch: f64) -> Vec<[usize; 2]> {
     let systems = estimate.len();
     let errors: Vec<Vec<f64>> =
         (0..systems).map(|system| draws.iter().map(|draw| draw[system] - estimate[system]).collect()).collect();
-    let gaps = |(i, j): (usize, usize)| errors[i].iter().zip(&errors[j]).map(|(a, b)| (a - b).abs());
-    let pairs = (0..systems).flat_map(|i| (0..i).map(move |j| (i, j))).filter(|&(i, j)| groups[i] == groups[j]);
-    let mut largest = vec![0.0_f64; draws.len()];
-    let mut standard_errors = Vec::new();
-    for pair in pairs.clone() {
-        let variance = gaps(pair).map(|gap| gap * gap).sum::<f64>() / draws.len() as f64;
-        let standard_error = variance.sqrt().max(1e-6);
-        largest.iter_mut().zip(gaps(pair)).for_each(|(largest, gap)| *largest = largest.max(gap / standard_error));
-        standard_errors.push(standard_error);
-    }
-    largest.sort_unstable_by(f64::total_cmp);
-    let critical = stretch * quantile(&largest, 1.0 - ALPHA).unwrap_or(f64::INFINITY);
-    let mut ranks = vec![[1, systems]; systems];
-    for ((i, j), standard_error) in pairs.zip(standard_errors) {
-        if (estimate[i] - estimate[j]).abs() > critical * standard_error {
-            let (better, worse) = if estimate[i] > estimate[j] { (i, j) } else { (j, i) };
-            ranks[better][1] -= 1;
-            ranks[worse][0] += 1;
+    let range = |own: usize| {
+        let mut largest = vec![0.0_f64; draws.len()];
+        let mut leads = Vec::new();
+        for other in (0..systems).filter(|&other| other != own && groups[other] == groups[own]) {
+            let gaps = errors[own].iter().zip(&errors[other]).map(|(a, b)| (a - b).abs());
+            let variance = gaps.clone().map(|gap| gap * gap).sum::<f64>() / draws.len() as f64;
+            let per_error = 1.0 / variance.sqrt().max(1e-6);
+            largest.iter_mut().zip(gaps).for_each(|(largest, gap)| *largest = largest.max(gap * per_error));
+            leads.push((estimate[own] - estimate[other]) * per_error);
         }
-    }
-    ranks
+        largest.sort_unstable_by(f64::total_cmp);
+        let critical = stretch * quantile(&largest, 1.0 - ALPHA).unwrap_or(f64::INFINITY);
+        let clearly = |sign: f64| leads.iter().filter(|&lead| sign * lead > critical).count();
+        [1 + clearly(-1.0), systems - clearly(1.0)]
+    };
+    (0..systems).into_par_iter().map(range).collect()
 }

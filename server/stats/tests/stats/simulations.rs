@@ -2,7 +2,7 @@
 //!
 //! `--nocapture` prints the figures that `docs/statistics.md` quotes.
 
-use blindpair_stats::{Comparison, DECISIVE_EVIDENCE, Observation, Ranking, Rate, evidence};
+use blindpair_stats::{Comparison, DECISIVE_EVIDENCE, Observation, Ranking, Rate, Strength, evidence};
 use rand::distr::Open01;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use statrs::distribution::{ContinuousCDF, Normal};
 
 const RUNS: u64 = 2000;
+const SYSTEMS: usize = 5;
 
 #[derive(Debug, Clone, Copy)]
 struct Design {
@@ -74,8 +75,8 @@ impl Design {
     }
 }
 
-fn share_of_runs(runs: u64, holds: impl Fn(&mut Random) -> bool + Sync) -> f64 {
-    (0..runs).into_par_iter().filter(|&seed| holds(&mut Random::seed_from_u64(seed))).count() as f64 / runs as f64
+fn share_of_runs(holds: impl Fn(&mut Random) -> bool + Sync) -> f64 {
+    (0..RUNS).into_par_iter().filter(|&seed| holds(&mut Random::seed_from_u64(seed))).count() as f64 / RUNS as f64
 }
 
 #[test]
@@ -97,7 +98,7 @@ fn intervals_cover_the_true_rate_and_are_not_needlessly_wide() {
     for design in designs {
         let coverages = [0.5, 0.6, 0.8, 0.95].map(|truth| {
             let log_odds = log_odds_for(truth);
-            let coverage = share_of_runs(RUNS, |random| {
+            let coverage = share_of_runs(|random| {
                 let interval = Rate::of(design.votes(log_odds, random)).unwrap().interval();
                 (interval.low..=interval.high).contains(&truth)
             });
@@ -113,7 +114,7 @@ fn intervals_cover_the_true_rate_and_are_not_needlessly_wide() {
 /// The share of studies in which `rule` ever fires, when it is asked after every vote.
 fn ever_fires(design: Design, truth: f64, in_turn: bool, rule: impl Fn(&Rate) -> bool + Sync) -> f64 {
     let log_odds = log_odds_for(truth);
-    share_of_runs(RUNS, |random| {
+    share_of_runs(|random| {
         let mut votes = design.votes(log_odds, random);
         if !in_turn {
             votes.shuffle(random);
@@ -146,25 +147,34 @@ fn looking_after_every_vote_raises_few_false_alarms() {
     assert!(by_p_value > 0.05 && found > 0.9);
 }
 
-#[test]
-fn among_equal_systems_a_winner_is_seldom_named() {
-    const SYSTEMS: usize = 5;
-    let design = even(10, 30, 300);
-    let named = share_of_runs(500, |random| {
-        let tastes = effects(design.evaluators * SYSTEMS, random);
-        let merits = effects(design.articles * SYSTEMS, random);
-        let comparisons = design.ballots(random).into_iter().map(|(evaluator, article)| {
-            let first = random.random_range(0..SYSTEMS);
-            let systems = [first, (first + random.random_range(1..SYSTEMS)) % SYSTEMS];
-            let [a, b] =
-                systems.map(|system| tastes[evaluator * SYSTEMS + system] + merits[article * SYSTEMS + system]);
-            let value = f64::from(random.random_bool(logistic((a - b) / 2_f64.sqrt())));
-            let outcome = Observation { article: article as u32, evaluator: evaluator as u32, value };
-            Comparison { systems: systems.map(|system| system as u32), outcome }
-        });
-        let ranking = Ranking::of(&Vec::from_iter(comparisons), 256, 1).unwrap();
-        ranking.strengths.iter().any(|one| one.ranks != [1, SYSTEMS])
+/// Five equal systems. Each evaluator and each article favours some, by `favour` in a pair's log-odds.
+fn ranking(design: Design, favour: f64, random: &mut Random) -> Ranking {
+    let tastes = effects(design.evaluators * SYSTEMS, random);
+    let merits = effects(design.articles * SYSTEMS, random);
+    let comparisons = design.ballots(random).into_iter().map(|(evaluator, article)| {
+        let first = random.random_range(0..SYSTEMS);
+        let systems = [first, (first + random.random_range(1..SYSTEMS)) % SYSTEMS];
+        let [a, b] = systems.map(|system| tastes[evaluator * SYSTEMS + system] + merits[article * SYSTEMS + system]);
+        let value = f64::from(random.random_bool(logistic(favour * (a - b) / 2_f64.sqrt())));
+        let outcome = Observation { article: article as u32, evaluator: evaluator as u32, value };
+        Comparison { systems: systems.map(|system| system as u32), outcome }
     });
-    println!("some rank was wrongly ruled out in {named:.3}");
-    assert!(named <= 0.05);
+    Ranking::of(&Vec::from_iter(comparisons), 1000, random.random()).unwrap()
+}
+
+#[test]
+fn strengths_are_covered_and_no_winner_is_named_among_equals() {
+    let mut missed = Vec::new();
+    for (design, favour) in [(even(6, 30, 146), 1.0), (even(30, 63, 600), 1.0), (even(30, 63, 600), 0.0)] {
+        let rankings = (0..500).into_par_iter().map(|seed| ranking(design, favour, &mut Random::seed_from_u64(seed)));
+        let rankings: Vec<Ranking> = rankings.collect();
+        let share = |holds: fn(&Strength) -> bool| {
+            rankings.iter().flat_map(|all| &all.strengths).filter(|one| holds(one)).count() as f64 / 2500.0
+        };
+        let covered = share(|one| (one.interval.low..=one.interval.high).contains(&0.2));
+        let (ranked, named) = (share(|one| one.ranks == [1, SYSTEMS]), 5.0 * share(|one| one.ranks == [1, 1]));
+        println!("{design:?}, favour {favour}: covers {covered:.3}; ranks {ranked:.3}; a winner {named:.3}");
+        missed.extend((named > 0.05 || ranked < 0.93 || !(0.93..=0.99).contains(&covered)).then_some((design, favour)));
+    }
+    assert!(missed.is_empty(), "{missed:?}");
 }

@@ -72,15 +72,24 @@ pub(super) struct Rows {
     pub evaluators: Vec<Evaluator>,
 }
 
-const VOTES: &str = "
-    SELECT system_a, system_b, prompt_a, prompt_b, language, choice, criterion, attention_check, simulated,
-        string_agg(CAST(evaluator_id AS TEXT), ' ') AS evaluators,
-        string_agg(CAST(article_id AS TEXT), ' ') AS articles,
-        string_agg(CAST(
-            CASE WHEN seconds BETWEEN 0 AND 1e6 THEN CAST(round(seconds * 1000) AS BIGINT) ELSE -1 END AS TEXT
-        ), ' ') AS milliseconds
-    FROM votes WHERE study_id = $1
-    GROUP BY system_a, system_b, prompt_a, prompt_b, language, choice, criterion, attention_check, simulated";
+macro_rules! votes_with_prompts {
+    ($length:literal) => {
+        concat!(
+            "SELECT system_a, system_b, prompt_a, prompt_b, language, choice, criterion, attention_check, simulated,
+                string_agg(CAST(evaluator_id AS TEXT), ' ') AS evaluators,
+                string_agg(CAST(article_id AS TEXT), ' ') AS articles,
+                string_agg(CAST(
+                    CASE WHEN seconds BETWEEN 0 AND 1e6 THEN CAST(round(seconds * 1000) AS BIGINT) ELSE -1 END AS TEXT
+                ), ' ') AS milliseconds
+            FROM votes WHERE study_id = $1 AND length(prompt_a) + length(prompt_b) ",
+            $length,
+            " GROUP BY system_a, system_b, prompt_a, prompt_b, language, choice, criterion, attention_check, simulated"
+        )
+    };
+}
+
+/// Each half reads an index of its own.
+const VOTES: &str = concat!(votes_with_prompts!("<= 500"), " UNION ALL ", votes_with_prompts!("> 500"));
 
 const TEXTS: &str = "
     SELECT system_id, prompt, language, withheld,

@@ -28,7 +28,7 @@ async fn the_page_says_what_the_report_says_and_follows_new_votes() {
         }
     }
     assert_eq!(browser.get(&format!("{RESULTS}/nothing")).await.status, 404);
-    assert!(browser.get(&format!("{RESULTS}?difference=8")).await.html.contains("58.0% from 50%"));
+    assert!(browser.get(&format!("{RESULTS}/stopping?difference=8")).await.html.contains("58.0% from 50%"));
 }
 
 #[tokio::test]

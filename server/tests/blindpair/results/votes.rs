@@ -89,6 +89,15 @@ async fn exports_give_the_same_figures_in_another_database_and_order() {
 }
 
 #[tokio::test]
+async fn a_vote_between_two_long_prompts_counts() {
+    let product = Product::new().await;
+    let prompt = || String::from_iter((0..1900).map(|_| char::from(rand::random_range(b'a'..=b'z'))));
+    let votes = [format!("n1,e1,alfa,beta,a,{},{}", prompt(), prompt()), "n2,e1,alfa,beta,a,kort,kort".into()];
+    import(&product, "--votes", &format!("{VOTE_COLUMNS},prompt_a,prompt_b"), &votes);
+    assert_eq!(report(&product)["systems"][0]["wins"], 2);
+}
+
+#[tokio::test]
 async fn simulated_votes_are_called_so_in_every_format() {
     let product = study(3).await;
     import(&product, "--votes", &format!("{VOTE_COLUMNS},simulated"), &["n1,e1,anna,alfa,a,true"]);
