@@ -59,27 +59,28 @@ impl Checkpoint {
     }
 
     /// The checkpoint's own name for a tensor. The first BERTs call a norm's weight `gamma` and its bias `beta`.
-    pub fn find(&self, name: &str) -> Option<String> {
+    pub fn name_of(&self, name: &str) -> String {
         let old = name.replace("Norm.weight", "Norm.gamma").replace("Norm.bias", "Norm.beta");
         let mut spellings = [name, &old].into_iter().flat_map(|name| [format!("{}{name}", self.prefix), name.into()]);
-        spellings.find(|spelling| self.weights.contains(spelling))
+        spellings.find(|spelling| self.weights.contains(spelling)).unwrap_or_else(|| name.into())
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.weights.contains(&self.name_of(name))
     }
 
     pub fn tensor(&self, name: &str) -> Result<Tensor> {
-        self.weights.get(self.find(name).as_deref().unwrap_or(name))
-    }
-
-    pub fn optional_tensor(&self, name: &str) -> Result<Option<Tensor>> {
-        self.find(name).map(|name| self.weights.get(&name)).transpose()
+        self.weights.get(&self.name_of(name))
     }
 
     /// One layer that gives the outputs of all the named ones, side by side.
     pub fn linear(&self, layers: &[impl AsRef<str>], precision: Precision) -> Result<Linear> {
-        let stacked = |part: &str| -> Result<Tensor> {
-            let tensors = layers.iter().map(|layer| self.tensor(&format!("{}.{part}", layer.as_ref())));
-            Ok(Tensor::cat(&tensors.collect::<Result<Vec<_>>>()?, 0)?)
-        };
-        Ok(Linear::new(&stacked("weight")?, Some(&stacked("bias")?), precision)?)
+        let (mut tables, mut biases) = (Vec::new(), Vec::new());
+        for layer in layers.iter().map(AsRef::as_ref) {
+            tables.push(self.weights.table(&self.name_of(&format!("{layer}.weight")))?);
+            biases.push(self.tensor(&format!("{layer}.bias"))?);
+        }
+        Ok(Linear::new(&Vec::from_iter(&tables), Tensor::cat(&biases, 0)?, precision)?)
     }
 
     pub fn norm(&self, name: &str) -> Result<Norm> {

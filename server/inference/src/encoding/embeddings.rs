@@ -6,7 +6,7 @@ use super::{checkpoint::Checkpoint, tokens::Sequence};
 use crate::files::Result;
 use crate::ops::Norm;
 
-const WORDS: &str = "embeddings.word_embeddings.weight";
+const SEGMENTS: &str = "embeddings.token_type_embeddings.weight";
 
 /// The table of words stays in the file: it is most of a multilingual model, and a study uses few of its rows.
 pub struct Embeddings {
@@ -20,9 +20,9 @@ impl Embeddings {
     pub fn load(checkpoint: &Checkpoint) -> Result<Self> {
         let has_positions = checkpoint.config.deberta.position_biased_input.unwrap_or(true);
         Ok(Self {
-            words: checkpoint.find(WORDS).unwrap_or_else(|| WORDS.into()),
+            words: checkpoint.name_of("embeddings.word_embeddings.weight"),
             positions: has_positions.then(|| checkpoint.tensor("embeddings.position_embeddings.weight")).transpose()?,
-            segments: checkpoint.optional_tensor("embeddings.token_type_embeddings.weight")?,
+            segments: checkpoint.has(SEGMENTS).then(|| checkpoint.tensor(SEGMENTS)).transpose()?,
             norm: checkpoint.norm("embeddings.LayerNorm")?,
         })
     }

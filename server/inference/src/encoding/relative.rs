@@ -19,7 +19,7 @@ impl Distances {
         let config = &checkpoint.config;
         let (buckets, window) = (config.deberta.position_buckets, config.window() as i64);
         let mut table = checkpoint.tensor("encoder.rel_embeddings.weight")?.narrow(0, 0, 2 * buckets as usize)?;
-        if checkpoint.find("encoder.LayerNorm.weight").is_some() {
+        if checkpoint.has("encoder.LayerNorm.weight") {
             table = checkpoint.norm("encoder.LayerNorm")?.forward(&table)?;
         }
         let farthest = Some(config.deberta.max_relative_positions).filter(|&most| most > 0).unwrap_or(window);

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use candle_core::{Device, Tensor};
+use candle_core::{DType, Device, Tensor};
 use rayon::prelude::*;
 use serde::Deserialize;
 use serde_json::Value;
@@ -13,7 +13,7 @@ use super::normalise;
 use super::tokens::{Sequence, tokenizer};
 use super::transformer::{Output, Transformer};
 use crate::files::{ModelFiles, Notify, Result};
-use crate::ops::{Activation, Linear, Precision};
+use crate::ops::{Activation, Precision};
 
 #[derive(Deserialize)]
 struct Module {
@@ -37,7 +37,8 @@ enum Pooling {
 }
 
 struct Dense {
-    linear: Linear,
+    weight: Tensor,
+    bias: Option<Tensor>,
     activation: Option<Activation>,
 }
 
@@ -142,15 +143,13 @@ impl Dense {
                 HashMap::from_iter(candle_core::pickle::read_all(files.path(&format!("{path}/pytorch_model.bin"))?)?)
             }
         };
-        let tensor = |name| tensors.get(name).map(|tensor| tensor.to_device(device)).transpose();
+        let tensor = |name| tensors.get(name).map(|tensor| tensor.to_dtype(DType::F32)?.to_device(device)).transpose();
         let weight = tensor("linear.weight")?.ok_or_else(|| files.damaged(path, "it has no linear.weight"))?;
-        Ok(Self { linear: Linear::new(&weight, tensor("linear.bias")?.as_ref(), Precision::F32)?, activation })
+        Ok(Self { weight, bias: tensor("linear.bias")?, activation })
     }
 
     fn forward(&self, input: &Tensor) -> candle_core::Result<Tensor> {
-        match self.activation {
-            Some(activation) => self.linear.forward_activated(input, activation),
-            None => self.linear.forward(input),
-        }
+        let sum = self.bias.iter().try_fold(input.matmul(&self.weight.t()?)?, |sum, bias| sum.broadcast_add(bias))?;
+        self.activation.iter().try_fold(sum, |sum, activation| activation.forward(&sum))
     }
 }

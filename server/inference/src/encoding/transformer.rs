@@ -12,8 +12,8 @@ use crate::files::{ModelFiles, Result};
 use crate::ops::{Linear, Norm, Precision, ScoreBias, self_attention};
 
 /// Enough rows to pay for reading the weights from memory, and few enough to keep the activations in the cache.
-const TOKENS_TO_A_THREAD: usize = 384;
-const MOST_TOKENS: usize = 8192;
+const CPU_BATCH_TOKENS: usize = 576;
+const GPU_BATCH_TOKENS: usize = 8192;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Output {
@@ -46,34 +46,37 @@ impl Transformer {
         output: Output,
         finish: impl Fn(Tensor, &[usize]) -> Result<Vec<T>> + Sync,
     ) -> Result<Vec<T>> {
-        let mut results = Vec::with_capacity(sequences.len());
-        for batch in self.batches(sequences) {
+        let encode = |batch: &[Sequence]| {
             let lengths: Vec<usize> = batch.iter().map(|sequence| sequence.ids.len()).collect();
             let mut hidden = self.embeddings.forward(&self.checkpoint, batch)?;
             for (index, block) in self.blocks.iter().enumerate() {
                 let output = if index + 1 == self.blocks.len() { output } else { Output::EveryToken };
                 hidden = block.forward(&self.checkpoint.config, hidden, &lengths, output)?;
             }
-            results.extend(finish(hidden, &lengths)?);
-        }
-        Ok(results)
-    }
-
-    /// Batches of about equal size, so that the last is no small remainder.
-    fn batches<'a>(&self, sequences: &'a [Sequence]) -> Vec<&'a [Sequence]> {
-        let on_cpu = self.checkpoint.weights.device().is_cpu();
-        let budget =
-            if on_cpu { MOST_TOKENS.min(TOKENS_TO_A_THREAD * rayon::current_num_threads()) } else { MOST_TOKENS };
-        let total: usize = sequences.iter().map(|sequence| sequence.ids.len()).sum();
-        let size = total.div_ceil((total / budget).max(1));
-        let mut tokens = 0;
-        let ends_batch = |sequence: &Sequence| {
-            let before = tokens / size;
-            tokens += sequence.ids.len();
-            tokens / size > before
+            finish(hidden, &lengths)
         };
-        sequences.split_inclusive(ends_batch).collect()
+        // A batch to a thread, so that none waits for another at the end of each operation. The operations are parallel
+        // too, which lets a thread that has run out of batches help with the last ones.
+        let results: Result<Vec<Vec<T>>> = if self.checkpoint.weights.device().is_cpu() {
+            batches(sequences, CPU_BATCH_TOKENS).into_par_iter().with_max_len(1).map(encode).collect()
+        } else {
+            batches(sequences, GPU_BATCH_TOKENS).into_iter().map(encode).collect()
+        };
+        Ok(results?.into_iter().flatten().collect())
     }
+}
+
+/// Batches of about equal size, so that the last is no small remainder.
+fn batches(sequences: &[Sequence], budget: usize) -> Vec<&[Sequence]> {
+    let total: usize = sequences.iter().map(|sequence| sequence.ids.len()).sum();
+    let size = total.div_ceil((total / budget).max(1));
+    let mut tokens = 0;
+    let ends_batch = |sequence: &Sequence| {
+        let before = tokens / size;
+        tokens += sequence.ids.len();
+        tokens / size > before
+    };
+    sequences.split_inclusive(ends_batch).collect()
 }
 
 struct Block {

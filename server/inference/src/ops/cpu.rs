@@ -6,11 +6,12 @@ use std::{
 };
 
 use candle_core::{CpuStorage, DType, Error, Result, Storage, StorageRef, Tensor, bail};
-use rten_gemm::{BiasVector, GemmExecutor, GemmInputA, GemmInputB, GemmUninitOptions};
+use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmUninitOptions};
+use rten_simd::{Isa, SimdOp};
 use rten_tensor::{Matrix, MatrixLayout};
 
 thread_local! {
-    pub static GEMM: GemmExecutor = GemmExecutor::new();
+    static GEMM: GemmExecutor = GemmExecutor::new();
 }
 
 /// The values of a contiguous f32 tensor on the CPU, borrowed.
@@ -49,22 +50,30 @@ pub fn columns(data: &[f32], width: usize, rows: Range<usize>, columns: Range<us
         .expect("the block lies inside the matrix")
 }
 
-/// `scale × left × right + bias`, written to `out`.
-pub fn multiply_into<'a>(
-    out: &'a mut [MaybeUninit<f32>],
-    left: Matrix,
-    right: GemmInputB<f32>,
-    scale: f32,
-    bias: Option<&[f32]>,
-) -> Result<&'a mut [f32]> {
-    let options = GemmUninitOptions { alpha: scale, bias: bias.map(BiasVector::Row), ..Default::default() };
-    GEMM.with(|gemm| gemm.gemm_uninit(out, GemmInputA::Unpacked(left), right, options)).map_err(Error::wrap)
-}
-
+/// `scale × left × right`, for two sides that are both used once.
 pub fn multiply(left: Matrix, right: Matrix, scale: f32) -> Result<Vec<f32>> {
-    let fill = |out: &mut _| multiply_into(out, left, GemmInputB::Unpacked(right), scale, None).map(drop);
+    let options = GemmUninitOptions { alpha: scale, ..Default::default() };
+    let fill = |out: &mut _| {
+        let (left, right) = (GemmInputA::Unpacked(left), GemmInputB::Unpacked(right));
+        GEMM.with(|gemm| gemm.gemm_uninit(out, left, right, options).map(drop)).map_err(Error::wrap)
+    };
     // SAFETY: a product writes all of its output.
     unsafe { filled(left.rows() * right.cols(), fill) }
+}
+
+/// Lets the compiler use the widest vectors of this processor in a plain loop.
+#[inline(always)]
+pub fn vectorised(work: impl FnOnce()) {
+    struct Work<F>(F);
+    impl<F: FnOnce()> SimdOp for Work<F> {
+        type Output = ();
+
+        #[inline(always)]
+        fn eval<I: Isa>(self, _: I) {
+            self.0();
+        }
+    }
+    Work(work).dispatch();
 }
 
 /// A vector that is not zeroed first, which would cost a pass over every activation.
