@@ -15,7 +15,7 @@ mod text;
 pub use bleu::bleu;
 pub use chrf::chrf;
 pub use decoys::{Decoy, DecoyIndex};
-pub use evidence::{Evidence, EvidenceIndex};
+pub use evidence::EvidenceIndex;
 pub use flags::{Flag, FlagReader, Flagged};
 pub use text::{sentences, span_in, words};
 

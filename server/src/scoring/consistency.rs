@@ -114,13 +114,12 @@ fn by_evidence(model: &Entailment, known: &mut Memory<Pair, f32>, cases: &[Case]
         let index = EvidenceIndex::new(&case.article);
         for claim in case.claims() {
             let evidence = index.find(claim);
-            let in_order: BTreeSet<usize> = evidence.sources.iter().copied().collect();
+            let in_order: BTreeSet<usize> = evidence.iter().copied().collect();
             pairs.push((in_order.iter().map(|&i| case.article[i]).collect::<Vec<_>>().join(" "), claim.into()));
             found.push(evidence);
         }
     }
-    let verdicts = entailments(model, known, pairs)?.into_iter().zip(found);
-    Ok(verdicts.map(|(entailment, evidence)| (entailment, evidence.sources)).collect())
+    Ok(entailments(model, known, pairs)?.into_iter().zip(found).collect())
 }
 
 /// What a model has said of each input, so that none is computed twice. When full it starts afresh.

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use anyhow::Result;
 use blindpair_domain::{ArticleId, SummaryId};
 use blindpair_metrics::DecoyIndex;
-use blindpair_study::scoring::{Article, Pages, Score, Signature, Summary, Trial};
+use blindpair_study::scoring::audit::Series;
+use blindpair_study::scoring::{Article, Pages, Score, Signature, Summary, Trial, trials};
 use rayon::prelude::*;
 
 use super::pass::{Pass, Task};
@@ -37,13 +38,18 @@ pub async fn run(job: Job<'_>, pass: Pass, sample: usize) -> Result<()> {
             "No decoy was found: no person's summary shares more words with another article than that article's own.",
         );
     }
-    for trial in signature.trials(db, study).await? {
+    for trial in trials(db, study, pass.metric.as_str(), &signature.text).await? {
         if cases.get(&trial.article).is_some_and(|case| case.summaries.each_ref().map(|s| s.id) == trial.summaries) {
             cases.remove(&trial.article);
         }
     }
     let title = format!("the discrimination test of {}", pass.metric);
-    let own_scores = signature.values(db, study).await?;
+    let mut own_scores = HashMap::new();
+    for series in Series::all(db, study).await? {
+        if series.metric == pass.metric && series.signature == signature.text {
+            own_scores.extend(series.values(db).await?.iter().map(|one| (one.summary, one.value)));
+        }
+    }
     work::run(job, pass, &title, &mut Test { job, signature, cases, own_scores }).await.map(drop)
 }
 

@@ -3,6 +3,7 @@
 mod bertscore;
 mod consistency;
 mod discrimination;
+mod faults;
 mod missing;
 mod overlap;
 mod pass;
@@ -12,6 +13,8 @@ use anyhow::Result;
 use blindpair_domain::scoring::ScoreRequest;
 use blindpair_study::{Db, Study};
 use sha2::{Digest, Sha256};
+
+pub use faults::{Flagger, flag_rates};
 
 use crate::jobs::Progress;
 

@@ -4,8 +4,7 @@ use blindpair_metrics::{DecoyIndex, EvidenceIndex, consistency};
 #[test]
 fn evidence_joins_the_sentences_that_a_claim_draws_on() {
     let article = ["The council met.", "It rained.", "A pool will be built.", "Nobody sang.", "It costs 240 million."];
-    let evidence = EvidenceIndex::new(&article).find("The pool will cost 240 million to build.");
-    let mut sources = evidence.sources;
+    let mut sources = EvidenceIndex::new(&article).find("The pool will cost 240 million to build.");
     sources.sort_unstable();
     assert_eq!(sources, [0, 2, 4]);
 }

@@ -71,19 +71,26 @@ impl Signature {
         let evidence = evidence.collect::<Result<Vec<_>, _>>()?;
         let (mut tx, _) = Study::lock(db, study.id).await?;
         let ids = self.ids(&mut tx, study).await?;
-        let mut rows = Vec::with_capacity(scores.len() * ids.len());
-        for (score, evidence) in scores.iter().zip(&evidence) {
-            rows.extend(ids.iter().zip(&score.values).map(|(&id, &value)| (id, score, value, evidence)));
-        }
+        // Binding costs more than storing, so a row is bound once and the database makes one of it for each metric.
+        let columns: String = (0..ids.len()).map(|index| format!(", value{index}")).collect();
+        let choices: String =
+            ids.iter().enumerate().map(|(index, id)| format!("WHEN {id} THEN value{index} ")).collect();
+        let signatures: Vec<String> = ids.iter().map(|id| format!("({id})")).collect();
         insert_rows(
             &mut tx,
-            "INSERT INTO scores (signature_id, article_id, system_id, prompt, language, reference, value, evidence)",
-            "ON CONFLICT DO NOTHING",
-            &rows,
-            |query, &(id, score, value, evidence)| {
+            &format!("WITH bound (article_id, system_id, prompt, language, reference, evidence{columns}) AS ("),
+            &format!(
+                ") INSERT INTO scores (article_id, system_id, prompt, language, reference, evidence, signature_id, value)
+                 SELECT article_id, system_id, prompt, language, reference, evidence, column1, CASE column1 {choices} END
+                 FROM bound CROSS JOIN (VALUES {}) AS ids WHERE true ON CONFLICT DO NOTHING",
+                signatures.join(", ")
+            ),
+            &Vec::from_iter(scores.iter().zip(evidence)),
+            |query, (score, evidence)| {
                 let summary = &score.article.summaries[score.summary];
-                let query = query.bind(id).bind(score.article.id.0).bind(summary.system.0).bind(&summary.prompt);
-                query.bind(&summary.language).bind(score.reference_name()).bind(value).bind(evidence)
+                let query = query.bind(score.article.id.0).bind(summary.system.0).bind(&summary.prompt);
+                let query = query.bind(&summary.language).bind(score.reference_name()).bind(evidence);
+                score.values.iter().fold(query, |query, &value| query.bind(value))
             },
         )
         .await?;

@@ -97,3 +97,16 @@ impl Pages {
         Ok(by_article)
     }
 }
+
+/// The median length of people's summaries, if the study has any. A large corpus is judged by 2,000 of them.
+pub async fn usual_characters(db: &Db, study: &Study) -> Result<Option<usize>> {
+    let mut lengths: Vec<i64> = sqlx::query_scalar(
+        "SELECT m.characters FROM summaries m JOIN systems s ON s.id = m.system_id
+         WHERE s.study_id = $1 AND s.kind = 'human' AND m.characters > 0 LIMIT 2000",
+    )
+    .bind(study.id.0)
+    .fetch_all(db.read())
+    .await?;
+    lengths.sort_unstable();
+    Ok(lengths.get(lengths.len() / 2).map(|&length| length as usize))
+}

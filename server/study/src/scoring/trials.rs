@@ -1,7 +1,5 @@
 //! The cases of the discrimination test.
 
-use std::collections::HashMap;
-
 use blindpair_domain::{ArticleId, SummaryId};
 
 use super::Signature;
@@ -18,27 +16,26 @@ pub struct Trial {
     pub scores: [f64; 2],
 }
 
-/// For a signature of one consistency metric.
-impl Signature {
-    pub async fn trials(&self, db: &Db, study: &Study) -> Result<Vec<Trial>> {
-        let rows: Vec<(i64, i64, i64, f64, f64, f64, f64)> = sqlx::query_as(
-            "SELECT article_id, summary_id, decoy_id, summary_overlap, decoy_overlap, summary_score, decoy_score
+pub async fn trials(db: &Db, study: &Study, metric: &str, signature: &str) -> Result<Vec<Trial>> {
+    let rows: Vec<(i64, i64, i64, f64, f64, f64, f64)> = sqlx::query_as(
+        "SELECT article_id, summary_id, decoy_id, summary_overlap, decoy_overlap, summary_score, decoy_score
              FROM trials WHERE study_id = $1 AND metric = $2 AND signature = $3 ORDER BY article_id",
-        )
-        .bind(study.id.0)
-        .bind(self.metrics[0])
-        .bind(&self.text)
-        .fetch_all(db.read())
-        .await?;
-        let trial = |(article, own, decoy, own_overlap, decoy_overlap, own_score, decoy_score)| Trial {
-            article: ArticleId(article),
-            summaries: [own, decoy].map(SummaryId),
-            overlaps: [own_overlap, decoy_overlap],
-            scores: [own_score, decoy_score],
-        };
-        Ok(rows.into_iter().map(trial).collect())
-    }
+    )
+    .bind(study.id.0)
+    .bind(metric)
+    .bind(signature)
+    .fetch_all(db.read())
+    .await?;
+    let trial = |(article, own, decoy, own_overlap, decoy_overlap, own_score, decoy_score)| Trial {
+        article: ArticleId(article),
+        summaries: [own, decoy].map(SummaryId),
+        overlaps: [own_overlap, decoy_overlap],
+        scores: [own_score, decoy_score],
+    };
+    Ok(rows.into_iter().map(trial).collect())
+}
 
+impl Signature {
     /// Replaces an article's earlier trial, whose decoy a larger corpus may have outdone.
     pub async fn save_trials(&self, db: &Db, study: &Study, trials: &[Trial]) -> Result<()> {
         let (mut tx, _) = Study::lock(db, study.id).await?;
@@ -59,20 +56,5 @@ impl Signature {
         )
         .await?;
         Ok(tx.commit().await?)
-    }
-
-    pub async fn values(&self, db: &Db, study: &Study) -> Result<HashMap<SummaryId, f64>> {
-        let rows: Vec<(i64, f64)> = sqlx::query_as(
-            "SELECT m.id, c.value FROM signatures g JOIN scores c ON c.signature_id = g.id
-             JOIN summaries m ON c.article_id = m.article_id AND c.system_id = m.system_id
-                 AND c.prompt = m.prompt AND c.language = m.language
-             WHERE g.study_id = $1 AND g.metric = $2 AND g.signature = $3",
-        )
-        .bind(study.id.0)
-        .bind(self.metrics[0])
-        .bind(&self.text)
-        .fetch_all(db.read())
-        .await?;
-        Ok(rows.into_iter().map(|(id, value)| (SummaryId(id), value)).collect())
     }
 }

@@ -1,3 +1,5 @@
+mod audit;
+
 use anyhow::Result;
 use blindpair_domain::jobs::Request;
 use blindpair_domain::scoring::{BertScoreOptions, MetricList, Precision, ScoreRequest};
@@ -10,6 +12,8 @@ use crate::jobs::run_in_foreground;
 pub enum Command {
     /// Compute the scores that are missing
     Score(Score),
+    /// Show how consistent the summaries are with their articles, filter them, and test the metric
+    Audit(audit::Audit),
 }
 
 #[derive(Args)]
@@ -57,6 +61,7 @@ impl Command {
     pub async fn run(self, db: &Db) -> Result<()> {
         match self {
             Self::Score(command) => command.run(db).await,
+            Self::Audit(command) => command.run(db).await,
         }
     }
 }
