@@ -1,4 +1,4 @@
-//! Finds the few article sentences that a summary sentence rests on, for the `support` score.
+//! The `support` score: a summary sentence is judged by the few article sentences that it rests on.
 
 use std::collections::BTreeSet;
 
@@ -9,6 +9,9 @@ use crate::{consistency::best_source, text::each_word};
 const MOST_SOURCES: usize = 4;
 /// Words are compared by their first letters, which serves as a stemmer in any language.
 const KEY_LETTERS: usize = 5;
+/// Entailment is near 0 both for a claim with one unsupported detail and for one about another matter.
+/// The words that the article has tell those apart, and weigh too little to rescue a contradiction.
+const WORDS_WEIGHT: f32 = 0.2;
 
 pub struct EvidenceIndex {
     sentences: usize,
@@ -44,10 +47,25 @@ impl EvidenceIndex {
         }
         sources
     }
+
+    /// A claim's score, given the probability that its evidence entails it.
+    pub fn support(&self, claim: &str, entailment: f32) -> f32 {
+        let (mut letters, mut found) = (0, 0);
+        each_word(claim, |word| {
+            let length = word.chars().count();
+            letters += length;
+            found += if self.holders.contains_key(&key(word)) { length } else { 0 };
+        });
+        (1.0 - WORDS_WEIGHT) * entailment + WORDS_WEIGHT * found as f32 / letters.max(1) as f32
+    }
+}
+
+fn key(word: &str) -> String {
+    word.chars().take(KEY_LETTERS).collect()
 }
 
 fn keys(sentence: &str) -> BTreeSet<String> {
     let mut keys = BTreeSet::new();
-    each_word(sentence, |word| _ = keys.insert(word.chars().take(KEY_LETTERS).collect()));
+    each_word(sentence, |word| _ = keys.insert(key(word)));
     keys
 }

@@ -110,16 +110,17 @@ fn by_every_pair(model: &Entailment, known: &mut Memory<Pair, f32>, cases: &[Cas
 
 fn by_evidence(model: &Entailment, known: &mut Memory<Pair, f32>, cases: &[Case]) -> Result<Vec<Verdict>> {
     let (mut pairs, mut found) = (Vec::new(), Vec::new());
-    for case in cases {
-        let index = EvidenceIndex::new(&case.article);
+    let indexes: Vec<EvidenceIndex> = cases.iter().map(|case| EvidenceIndex::new(&case.article)).collect();
+    for (case, index) in cases.iter().zip(&indexes) {
         for claim in case.claims() {
             let evidence = index.find(claim);
             let in_order: BTreeSet<usize> = evidence.iter().copied().collect();
             pairs.push((in_order.iter().map(|&i| case.article[i]).collect::<Vec<_>>().join(" "), claim.into()));
-            found.push(evidence);
+            found.push((index, claim, evidence));
         }
     }
-    Ok(entailments(model, known, pairs)?.into_iter().zip(found).collect())
+    let verdicts = entailments(model, known, pairs)?.into_iter().zip(found);
+    Ok(verdicts.map(|(entailment, (index, claim, evidence))| (index.support(claim, entailment), evidence)).collect())
 }
 
 /// What a model has said of each input, so that none is computed twice. When full it starts afresh.

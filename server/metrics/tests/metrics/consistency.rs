@@ -10,6 +10,16 @@ fn evidence_joins_the_sentences_that_a_claim_draws_on() {
 }
 
 #[test]
+fn support_is_four_parts_entailment_and_one_part_words_found() {
+    let index = EvidenceIndex::new(&["Kommunen bygger hall."]);
+    for (claim, entailment, expected) in
+        [("Kommunens hall", 1.0, 1.0), ("Hall brøt", 0.5, 0.5), ("Bygger hall", 0.0, 0.2)]
+    {
+        assert!((index.support(claim, entailment) - expected).abs() < 1e-6, "{claim}");
+    }
+}
+
+#[test]
 fn an_endless_sentence_is_scored_whole() {
     for text in ["ord ".repeat(1000), "字".repeat(2000)] {
         let units = consistency::units(&text, "nb");

@@ -7,12 +7,15 @@ use crate::product::{Product, reference_file};
 
 const BERTSCORE: [&str; 3] = ["bertscore_p", "bertscore_r", "bertscore"];
 
+fn from_python(model: &str) -> Value {
+    serde_json::from_slice(&std::fs::read(format!("{model}/expected.json")).unwrap()).unwrap()
+}
+
 #[tokio::test]
 async fn bertscore_matches_bert_score_with_and_without_idf() {
     for family in ["bert", "distilbert", "roberta", "deberta-v2"] {
         let (product, model) = (Product::new().await, tiny_model(family));
-        let expected: Value =
-            serde_json::from_slice(&std::fs::read(format!("{model}/expected.json")).unwrap()).unwrap();
+        let expected = from_python(&model);
         let [first, candidate, second] = [0, 1, 2].map(|index| expected["texts"][index].as_str().unwrap());
         let rows = [("a", "writer1", first), ("a", "m", candidate), ("b", "writer1", second), ("b", "m", candidate)];
         import(&product, "en", any_article, &rows);
@@ -53,7 +56,7 @@ async fn rescaling_puts_references_of_different_articles_at_zero() {
 #[tokio::test]
 async fn summac_is_the_mean_of_each_sentences_best_score() {
     let (product, model) = (Product::new().await, tiny_model("roberta"));
-    let expected: Value = serde_json::from_slice(&std::fs::read(format!("{model}/expected.json")).unwrap()).unwrap();
+    let expected = from_python(&model);
     let texts = [0, 1, 2].map(|index| expected["texts"][index].as_str().unwrap());
     let both = format!("{}\n\n{}", texts[1], texts[2]);
     import(&product, "en", |_| format!("{}\n\n{}", texts[0], texts[2]), &[("a", "one", texts[1]), ("a", "two", &both)]);
@@ -63,6 +66,16 @@ async fn summac_is_the_mean_of_each_sentences_best_score() {
     let entailment = |index: usize| expected["entailment"][index].as_f64().unwrap();
     assert!((values(&product, "summac-ent", "")["a one"] - entailment(0).max(entailment(2))).abs() < 1e-5);
     assert!((values(&product, "summac-emb", "")["a two"] - (cosine(0).max(cosine(2)) + 1.0) / 2.0).abs() < 1e-5);
+}
+
+#[tokio::test]
+async fn support_runs_the_model_on_the_evidence_alone() {
+    let (product, model) = (Product::new().await, tiny_model("deberta-v2"));
+    let expected = from_python(&model);
+    import(&product, "en", |_| "The pool is new. The old hall is shut.".into(), &[("a", "m", "A new pool")]);
+    product.run(&["score", "s", "--metric", &format!("support:{model}")]);
+    let by_hand = 0.8 * expected["entailment"][0].as_f64().unwrap() + 0.2 * 7.0 / 8.0;
+    assert!((values(&product, "support", "")["a m"] - by_hand).abs() < 1e-5);
 }
 
 #[tokio::test]
