@@ -10,7 +10,8 @@ use leptos::prelude::*;
 
 use super::fraction;
 use super::pages::AuditPage;
-use crate::results::numbers::{counted, metric_name};
+use crate::console::parts::counted;
+use crate::results::numbers::metric_name;
 
 pub fn excerpt<'a>(text: &'a str, span: &Range<usize>) -> &'a str {
     text.get(span.clone()).unwrap_or_default()
