@@ -23,14 +23,14 @@ import numpy as np
 import torch
 
 # transformers 4.57 decorates DeBERTa with this, which newer PyTorch lacks.
-torch.jit.script = lambda function: function  # type: ignore[assignment,misc]
+vars(torch.jit)["script"] = lambda function: function
 
-import onnxruntime  # noqa: E402
-from bert_score import BERTScorer  # noqa: E402
-from onnxruntime.quantization import quantize_dynamic  # noqa: E402
-from rouge_score.rouge_scorer import RougeScorer  # noqa: E402
-from sentence_transformers import SentenceTransformer  # noqa: E402
-from transformers import AutoModelForSequenceClassification, AutoTokenizer  # noqa: E402
+import onnxruntime
+from bert_score import BERTScorer
+from onnxruntime.quantization import quantize_dynamic
+from rouge_score.rouge_scorer import RougeScorer
+from sentence_transformers import SentenceTransformer
+from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 BERT = "google-bert/bert-base-multilingual-cased"
 MPNET = "sentence-transformers/paraphrase-multilingual-mpnet-base-v2"
@@ -91,7 +91,7 @@ def in_sentences(articles: list[Article], outputs: int) -> list[Article]:
     return [Article(a.name, lines(a.text), [], [lines(text) for text in a.references[:outputs]]) for a in articles]
 
 
-def score(blindpair: Path, articles: list[Article], metric: str, *options: str) -> Run:
+def score(blindpair: Path, articles: list[Article], metric: str, *options: str, language: str = "nb") -> Run:
     with tempfile.TemporaryDirectory() as folder:
         command = [str(blindpair), "--database", f"sqlite://{folder}/bench.db"]
         rows = [
@@ -101,7 +101,7 @@ def score(blindpair: Path, articles: list[Article], metric: str, *options: str) 
             for n, text in enumerate(texts)
         ]
         Path(folder, "rows.jsonl").write_text("\n".join(map(json.dumps, rows)))
-        adding = [*command, "import", "s", f"{folder}/rows.jsonl", "--language", "nb"]
+        adding = [*command, "import", "s", f"{folder}/rows.jsonl", "--language", language]
         subprocess.run(adding, check=True, capture_output=True)
         # GNU time, because a child of this process would start its count at this process's size.
         measured = ["time", "-f", "%M", *command, "score", "s", "--metric", metric, *options]
@@ -129,11 +129,27 @@ def rouge(blindpair: Path, articles: list[Article]) -> None:
 
     scorer, sample = RougeScorer(["rouge1", "rouge2", "rougeL", "rougeLsum"]), pairs(copies[:ROUGE_PEER_ARTICLES])
     peer = len(sample) / timed(lambda: [scorer.score(*pair) for pair in sample])[0]
-    print("| ROUGE, four variants | Pairs | Pairs a second | rouge-score's | Ratio | Memory |\n|---|---|---|---|---|---|")
+    print(
+        "| ROUGE, four variants | Pairs | Pairs a second | rouge-score's | Ratio | Memory |\n|---|---|---|---|---|---|"
+    )
     for label, options in [("default", []), ("`--preset noreval`", ["--preset", "noreval"])]:
         run, count = score(blindpair, copies, "rouge", *options), len(pairs(copies))
         rate = count / run.seconds
         print(f"| {label} | {count:,} | {rate:,.0f} | {peer:.0f} | {rate / peer:.0f} | {run.mebibytes:.0f} MiB |")
+
+
+def qags(blindpair: Path, data: Path) -> None:
+    """A summary is supported if at least two of its three crowd workers said so."""
+    rows = [json.loads(line) for line in (data / "qags/mturk_xsum.jsonl").read_text(encoding="utf-8").splitlines()]
+    judged = [row["summary_sentences"][0] for row in rows]
+    articles = [Article(f"q{n}", row["article"], [], [judged[n]["sentence"]]) for n, row in enumerate(rows)]
+    supported = np.array([sum(r["response"] == "yes" for r in one["responses"]) >= 2 for one in judged])
+    print("| QAGS, mDeBERTa | AUC | Time |\n|---|---|---|")
+    for metric in ["support", "summac-ent"]:
+        run = score(blindpair, articles, f"{metric}:{DEBERTA}", language="en")
+        scores = np.array([run.scores[article.name, "model0"] for article in articles])
+        auc = (np.sign(scores[supported, None] - scores[~supported]).mean() + 1) / 2
+        print(f"| `{metric}` | {auc:.3f} | {run.seconds:.0f} s |", flush=True)
 
 
 @dataclass
@@ -220,7 +236,10 @@ def onnx_int8_seconds(peer: Peer) -> float:
 
 def gigaflop(peer: Peer) -> tuple[int, float]:
     """The tokens, and the multiplications and additions in the blocks' matrix products."""
-    config, lengths = peer.model.config, np.array([len(peer.tokenizer(*texts, truncation=True).input_ids) for texts in peer.inputs])
+    config, lengths = (
+        peer.model.config,
+        np.array([len(peer.tokenizer(*texts, truncation=True).input_ids) for texts in peer.inputs]),
+    )
     blocks, width = len(peer.model.base_model.encoder.layer), config.hidden_size
     whole_blocks = blocks - (peer.model is not peer.model.base_model)
     per_token = blocks * (6 * width**2 + 4 * width * lengths)
@@ -265,7 +284,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--blindpair", type=Path, required=True)
     parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--only", nargs="+", default=["bertscore", "mpnet", "deberta", "xlm-r", "rouge"])
+    parser.add_argument("--only", nargs="+", default=["bertscore", "mpnet", "deberta", "xlm-r", "rouge", "qags"])
     parser.add_argument("--onnx", action="store_true", help="also export each model, and time ONNX Runtime's int8")
     arguments = parser.parse_args()
     torch.set_num_threads(len(os.sched_getaffinity(0)))
@@ -284,6 +303,9 @@ def main() -> None:
     if "rouge" in arguments.only:
         print()
         rouge(arguments.blindpair, articles)
+    if "qags" in arguments.only:
+        print()
+        qags(arguments.blindpair, arguments.data)
 
 
 if __name__ == "__main__":

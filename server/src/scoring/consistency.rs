@@ -8,6 +8,7 @@ use blindpair_domain::scoring::Metric;
 use blindpair_inference::encoding::{Entailment, SentenceEncoder};
 use blindpair_metrics::consistency::{best_source, summary_score, units};
 use blindpair_metrics::{EvidenceIndex, span_in};
+use blindpair_study::scoring::audit::Series;
 use blindpair_study::scoring::{Score, Signature};
 
 use super::pass::{Model, Pass, Scorer, Task};
@@ -30,6 +31,12 @@ impl Case<'_> {
 
 /// A claim's score, and the indices of the article sentences behind it.
 type Verdict = (f32, Vec<usize>);
+
+/// Whether these scores come from the metric's default model, in f32.
+pub fn is_by_default(series: &Series) -> bool {
+    let has = |part: String| series.signature.split('|').any(|other| other == part);
+    has(format!("model:{}", series.metric.default_model().unwrap_or_default())) && has("precision:f32".into())
+}
 
 pub fn pass(metric: Metric, model: Model) -> Pass {
     let signature = Signature { metrics: vec![metric.as_str()], text: format!("{}|version:1", model.identity) };

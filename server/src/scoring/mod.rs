@@ -14,6 +14,7 @@ use blindpair_domain::scoring::ScoreRequest;
 use blindpair_study::{Db, Study};
 use sha2::{Digest, Sha256};
 
+pub use consistency::is_by_default;
 pub use faults::{Flagger, flag_rates};
 
 use crate::jobs::Progress;

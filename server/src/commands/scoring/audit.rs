@@ -12,7 +12,7 @@ use clap::Args;
 use crate::commands::results::print_whole;
 use crate::files::{Draft, export_kept};
 use crate::jobs::run_in_foreground;
-use crate::scoring::flag_rates;
+use crate::scoring::{flag_rates, is_by_default};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -22,8 +22,8 @@ use crate::scoring::flag_rates;
   blindpair audit news --discriminate --metric summac-ent --sample 200")]
 pub struct Audit {
     study: String,
-    /// support, summac-ent or summac-emb, computed first if it has no scores or MODEL is given [default: the first of
-    /// them that has scores, or else support]
+    /// support, summac-ent or summac-emb, whose missing scores are computed first [default: the first of them that
+    /// has scores, or else support]
     #[arg(long, value_name = "NAME[:MODEL]", value_parser = consistency_metric)]
     metric: Option<MetricChoice>,
     /// int8 is quicker on a CPU, and gives slightly different scores [default: f32]
@@ -87,11 +87,16 @@ impl Audit {
     /// Runs the job that the options call for, if any, and finds the scores to show.
     async fn compute(&self, db: &Db, study: &Study) -> Result<Option<Series>> {
         let stored = Series::newest(db, study, self.metric.as_ref().map(|choice| choice.metric)).await?;
-        let is_plain = self.precision.is_none() && !self.discriminate;
-        if is_plain && stored.is_some() && self.metric.as_ref().is_none_or(|choice| choice.model.is_none()) {
-            return Ok(stored);
+        let default = stored.as_ref().map_or(Metric::Support, |series| series.metric);
+        let choice = self.metric.clone().unwrap_or(default.into());
+        if let Some(series) =
+            stored.filter(|_| choice.model.is_none() && self.precision.is_none() && !self.discriminate)
+        {
+            // Scores from another model, or from elsewhere, are shown as they stand.
+            if !is_by_default(&series) || series.unscored(db, study).await? == 0 {
+                return Ok(Some(series));
+            }
         }
-        let choice = self.metric.clone().unwrap_or(Metric::Support.into());
         let metric = choice.metric;
         let request = ScoreRequest {
             metrics: MetricList(vec![choice]),

@@ -21,10 +21,6 @@ pub async fn consistency(db: &Db, study: &Study, series: &Series, filter: Filter
     let values = series.values(db).await?;
     let suggestion = suggestion::suggest(db, study, &values).await?;
     let threshold = checked_threshold(filter.threshold.or(suggestion.as_ref().map(|suggestion| suggestion.threshold)))?;
-    let summaries: i64 = sqlx::query_scalar("SELECT COUNT(*) FROM summaries WHERE study_id = $1 AND characters > 0")
-        .bind(study.id.0)
-        .fetch_one(db.read())
-        .await?;
     let (mut kinds, mut systems) = (BTreeMap::<_, Vec<f64>>::new(), BTreeMap::<_, Vec<f64>>::new());
     for Value { kind, system, value, .. } in &values {
         kinds.entry(kind).or_default().push(*value);
@@ -34,7 +30,7 @@ pub async fn consistency(db: &Db, study: &Study, series: &Series, filter: Filter
     Ok(Consistency {
         metric: series.metric,
         signature: series.signature.clone(),
-        unscored: (summaries as usize).saturating_sub(values.len()),
+        unscored: series.unscored(db, study).await?,
         kinds: kinds.iter().filter_map(|(kind, sorted)| describe(kind.as_str(), sorted)).collect(),
         systems: systems.iter().filter_map(|((_, system), sorted)| describe(system, sorted)).collect(),
         lowest: series.lowest(db, LOWEST_SHOWN).await?,

@@ -49,6 +49,13 @@ impl Series {
         Ok(Self::all(db, study).await?.into_iter().find(|series| metric.is_none_or(|metric| metric == series.metric)))
     }
 
+    pub async fn unscored(&self, db: &Db, study: &Study) -> Result<usize> {
+        let all = "SELECT COUNT(*) FROM summaries WHERE study_id = $2 AND characters > 0";
+        let query = sqlx::query_scalar(AssertSqlSafe(format!("SELECT ({all}) - (SELECT COUNT(*) {SCORED})")));
+        let count: i64 = query.bind(self.id).bind(study.id.0).fetch_one(db.read()).await?;
+        Ok(count as usize)
+    }
+
     /// From the lowest to the highest.
     pub async fn values(&self, db: &Db) -> Result<Vec<Value>> {
         let sql = AssertSqlSafe(format!("SELECT m.id, s.name, s.kind, c.value {SCORED} ORDER BY c.value"));
