@@ -1,9 +1,10 @@
 //! Joining, coming back and leaving. Only a post makes an evaluator, so link previews and crawlers make none.
 
+use axum::body::Bytes;
 use axum::extract::{Query, State};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Redirect, Response};
-use axum_extra::extract::{CookieJar, Form};
+use axum_extra::extract::CookieJar;
 use blindpair_app::evaluator::{AboutPage, WelcomePage};
 use blindpair_domain::ballot::ParticipantId;
 use blindpair_study::design;
@@ -48,8 +49,10 @@ pub async fn start(
     State(site): State<Site>,
     visitor: Visitor,
     client: ClientAddress,
-    Form(form): Form<Start>,
+    body: Bytes,
 ) -> Result<Response, WebError> {
+    // Not the `Form` extractor: this form may have no fields, and some clients then send no content type.
+    let form: Start = serde_html_form::from_bytes(&body).map_err(|error| WebError::new(StatusCode::BAD_REQUEST, error.to_string()))?;
     let participant = participant_id(form.participant.as_deref())?;
     if visitor.booth.visitor_as(participant.as_ref()).is_none() && !site.newcomers.admits(client) {
         let notice = visitor.venue.text.too_many;
