@@ -16,6 +16,9 @@ pub use quality::*;
 
 use crate::settings::Mode;
 
+/// Rank ranges compare every two systems in every resample, which takes seconds at this number.
+pub const MAX_RANKED_SYSTEMS: usize = 1000;
+
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Report {
     pub study: String,

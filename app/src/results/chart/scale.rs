@@ -1,7 +1,8 @@
 /// Maps values to positions, and names the round values between.
 #[derive(Debug, Clone, Copy)]
 pub struct Scale {
-    low: f64,
+    /// The lowest tick, in steps from 0.
+    first: f64,
     step: f64,
     steps: usize,
     /// The positions of the lowest and the highest tick.
@@ -18,17 +19,17 @@ impl Scale {
         let step = [1.0, 2.0, 5.0].map(|factor| factor * power).into_iter().find(|&step| step >= least_step * 0.999);
         let step = step.unwrap_or(10.0 * power);
         let (first, last) = ((low / step + 1e-9).floor(), (high / step - 1e-9).ceil());
-        Self { low: first * step, step, steps: ((last - first) as usize).clamp(1, 10), ends }
+        Self { first, step, steps: ((last - first) as usize).clamp(1, 10), ends }
     }
 
     pub fn at(&self, value: f64) -> f64 {
-        self.ends[0] + (value - self.low) / (self.step * self.steps as f64) * (self.ends[1] - self.ends[0])
+        self.ends[0] + (value / self.step - self.first) / self.steps as f64 * (self.ends[1] - self.ends[0])
     }
 
     /// Each tick's position and label.
     pub(super) fn ticks(&self) -> impl Iterator<Item = (f64, String)> {
         let decimals = (-self.step.log10()).ceil().max(0.0) as usize;
-        let values = (0..=self.steps).map(|tick| self.low + self.step * tick as f64);
+        let values = (0..=self.steps).map(|tick| (self.first + tick as f64) * self.step);
         values.map(move |value| (self.at(value), format!("{value:.decimals$}")))
     }
 }

@@ -24,17 +24,22 @@ pub(super) fn blocks(report: &Report) -> Vec<Block> {
             .into(),
     ));
     blocks.push(Block::Heading("Model by prompt".into()));
-    let names = Prompts::of(report);
+    blocks.extend(Prompts::of(report).map_or_else(|note| vec![note], |names| grids(grid, languages, &metrics, &names)));
+    blocks
+}
+
+fn grids(grid: &[PromptResult], languages: BTreeSet<&str>, metrics: &[&str], names: &Prompts) -> Vec<Block> {
+    let mut blocks = Vec::new();
     for language in languages {
         let cells: Vec<&PromptResult> = grid.iter().filter(|one| one.language == language).collect();
         let language = language_name(language);
-        for metric in &metrics {
+        for metric in metrics {
             let mean =
                 |one: &PromptResult| figure(one.scores.get(*metric), |mean| score(metric, *mean)).bold_if(one.best);
-            blocks.extend(by_prompt(format!("{}, {language}", metric_name(metric)), &cells, &names, mean));
+            blocks.extend(by_prompt(format!("{}, {language}", metric_name(metric)), &cells, names, mean));
         }
         let empty = |one: &PromptResult| cell(format!("{} of {}", grouped(one.empty_outputs), grouped(one.outputs)));
-        blocks.extend(by_prompt(format!("Empty outputs, {language}"), &cells, &names, empty));
+        blocks.extend(by_prompt(format!("Empty outputs, {language}"), &cells, names, empty));
     }
     blocks.push(Block::Note("Each model’s best prompt is marked.".into()));
     blocks.extend(names.key(|prompt| grid.iter().any(|one| one.prompt == prompt)));

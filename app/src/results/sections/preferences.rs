@@ -92,10 +92,13 @@ fn parts(report: &Report) -> Vec<Block> {
         let rows = slices.iter().filter(|_| is_told).map(|slice| row(&name(&slice.name), &slice.tally));
         table(format!("By {}", heading.to_lowercase()), [heading].into_iter().chain(HEADINGS), rows)
     };
-    let prompts = Prompts::of(report);
+    let by_prompt = |prompts: Prompts| {
+        let mut blocks = part("Prompt", &report.by_prompt, &|name| prompts.name(name));
+        blocks.extend(prompts.key(|prompt| report.by_prompt.iter().any(|slice| slice.name == prompt)));
+        blocks
+    };
     let tables = [
-        part("Prompt", &report.by_prompt, &|name| prompts.name(name)),
-        prompts.key(|prompt| report.by_prompt.iter().any(|slice| slice.name == prompt)),
+        Prompts::of(report).map_or_else(|note| vec![note], by_prompt),
         part("Language", &report.by_language, &|name| language_name(name).into()),
         part("Human writer", &report.by_writer, &str::to_owned),
         part("Deciding criterion", &report.by_criterion, &criterion),

@@ -4,19 +4,26 @@ use std::collections::BTreeSet;
 
 use blindpair_domain::results::Report;
 
+use crate::console::parts::grouped;
 use crate::results::blocks::Block;
 
 const LONGEST_NAME: usize = 24;
+const MOST_IN_A_TABLE: usize = 60;
 
 pub(super) struct Prompts<'a> {
     numbered: Vec<&'a str>,
 }
 
 impl<'a> Prompts<'a> {
-    pub fn of(report: &'a Report) -> Self {
+    /// With too many for a table, gives a note to show in its place.
+    pub fn of(report: &'a Report) -> Result<Self, Block> {
         let voted = report.by_prompt.iter().map(|slice| slice.name.as_str());
         let all: BTreeSet<&str> = report.benchmark.grid.iter().map(|one| one.prompt.as_str()).chain(voted).collect();
-        Self { numbered: all.into_iter().filter(|prompt| prompt.chars().count() > LONGEST_NAME).collect() }
+        if all.len() > MOST_IN_A_TABLE {
+            let note = format!("{} prompts are too many for a table. The JSON report has each.", grouped(all.len()));
+            return Err(Block::Note(note));
+        }
+        Ok(Self { numbered: all.into_iter().filter(|prompt| prompt.chars().count() > LONGEST_NAME).collect() })
     }
 
     pub fn name(&self, prompt: &str) -> String {

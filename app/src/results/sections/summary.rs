@@ -1,7 +1,7 @@
 //! The study in words: its finding, what must be said with it, and its methods.
 
 use blindpair_domain::Kind;
-use blindpair_domain::results::{Report, SystemResult};
+use blindpair_domain::results::{MAX_RANKED_SYSTEMS, Report, SystemResult};
 use blindpair_domain::settings::Mode;
 
 use crate::console::parts::{counted, grouped};
@@ -34,7 +34,10 @@ pub fn finding(report: &Report) -> String {
 pub(super) fn strongest(report: &Report) -> String {
     let ranked = || report.systems.iter().filter_map(|system| Some((system, system.standing?)));
     let Some((first, standing)) = ranked().next() else {
-        return "No two different systems have been compared yet.".into();
+        return match report.head_to_head.len() {
+            0 => "No two different systems have been compared yet.".into(),
+            _ => format!("More than {} systems have votes, which is too many to rank.", grouped(MAX_RANKED_SYSTEMS)),
+        };
     };
     let among = format!("among {} after {}", counted(ranked().count(), "system"), counted(report.counts.votes, "vote"));
     if standing.worst_rank == 1 {
@@ -126,8 +129,8 @@ fn design(report: &Report) -> String {
         "They could also answer “equally good” or “both bad”"
     };
     format!(
-        "Evaluators read an article and two summaries of it, with authorship hidden and sides counterbalanced, and \
-         {how}. {ties}."
+        "On the study’s ballot, evaluators read an article and two summaries of it, with authorship hidden and sides \
+         counterbalanced, and {how}. {ties}."
     )
 }
 

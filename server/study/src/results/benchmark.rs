@@ -77,11 +77,12 @@ fn grid(data: &Data) -> Vec<PromptResult> {
         cells.into_iter().zip(0..).filter(|(cell, at)| is_model(*at) && (cell.outputs > 0 || !cell.scores.is_empty()));
     let mut cells: Vec<PromptResult> = listed.map(|(cell, _)| cell).collect();
     for prompts in cells.chunk_by_mut(|a, b| (&a.model, &a.language) == (&b.model, &b.language)) {
+        let most_outputs = prompts.iter().map(|cell| cell.outputs).max().unwrap_or(0);
         let merit = |cell: &PromptResult| {
-            (
-                [Metric::BertScore, Metric::RougeLsum].map(|metric| cell.scores.get(metric.as_str()).copied()),
-                cell.outputs > cell.empty_outputs,
-            )
+            let scores = [Metric::BertScore, Metric::RougeLsum].map(|metric| cell.scores.get(metric.as_str()).copied());
+            // A run that stopped after a few articles may owe its mean to them.
+            let has_enough = 2 * cell.outputs >= most_outputs;
+            (!cell.scores.is_empty(), has_enough, scores, cell.outputs > cell.empty_outputs)
         };
         if let Some(best) = prompts.iter_mut().reduce(|best, next| if merit(next) > merit(best) { next } else { best })
         {

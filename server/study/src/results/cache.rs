@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use blindpair_domain::StudyId;
 use blindpair_domain::results::Report;
@@ -10,9 +10,9 @@ use blindpair_domain::results::Report;
 use crate::{Db, Result, Study};
 
 const STUDIES_KEPT: usize = 16;
-/// A report that took less than this is never shown out of date.
-const CHEAP: Duration = Duration::from_millis(500);
-/// A dearer one stands for this many times what it took, however many votes come in.
+/// The report of a study with fewer votes and summaries than this is never shown out of date.
+const LARGE: u64 = 100_000;
+/// A larger one's stands for this many times what it took, however many votes come in.
 const REST: u32 = 5;
 
 struct Computed {
@@ -37,8 +37,8 @@ impl ReportCache {
             return Ok(kept.report.clone());
         }
         let report = Arc::new(super::report(db, study).await?);
-        let cost = started.elapsed();
-        let stands_until = Instant::now() + if cost < CHEAP { Duration::ZERO } else { cost * REST };
+        let size = report.counts.votes + report.systems.iter().map(|system| system.summaries).sum::<u64>();
+        let stands_until = if size < LARGE { started } else { Instant::now() + started.elapsed() * REST };
         *kept = Some(Computed { report: report.clone(), revision: study.revision, stands_until });
         Ok(report)
     }

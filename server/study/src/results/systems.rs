@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use blindpair_domain::Kind;
-use blindpair_domain::results::{MeanScore, Meeting, Standing, SystemResult};
+use blindpair_domain::results::{MAX_RANKED_SYSTEMS, MeanScore, Meeting, Standing, SystemResult};
 use blindpair_stats::{Comparison, Ranking, Strength, mean, mean_interval};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -64,6 +64,9 @@ fn between_systems(data: &Data) -> impl Iterator<Item = (&Vote, [u32; 2])> {
 
 fn add_strengths(data: &Data, rows: &mut [SystemResult]) -> bool {
     let compared: Vec<usize> = (0..rows.len()).filter(|&system| rows[system].tally.comparisons > 0).collect();
+    if compared.len() > MAX_RANKED_SYSTEMS {
+        return false;
+    }
     let numbers: Vec<u32> = (0..rows.len()).map(|own| compared.partition_point(|&other| other < own) as u32).collect();
     let comparison = |(vote, systems): (&Vote, [u32; 2])| Comparison {
         systems: systems.map(|system| numbers[system as usize]),

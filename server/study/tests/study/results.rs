@@ -29,12 +29,12 @@ async fn votes_skips_and_withholding_reach_the_report() {
 }
 
 #[tokio::test]
-async fn a_report_is_kept_until_it_is_forgotten() {
+async fn a_report_is_kept_until_the_study_changes() {
     let poll = Poll::open(&grid(6, &["writer", "model"]), Settings::default()).await;
     let cache = ReportCache::default();
     let ask = async || cache.report(poll.db(), &Study::named(poll.db(), "study").await.unwrap()).await.unwrap();
     assert!(Arc::ptr_eq(&ask().await, &ask().await));
     simulate_votes(poll.db(), &poll.study, 4).await.unwrap();
-    cache.forget(&poll.study).await;
+
     assert_eq!(ask().await.counts.simulated_votes, 4);
 }

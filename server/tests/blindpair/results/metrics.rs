@@ -91,6 +91,18 @@ async fn an_empty_output_is_0_in_the_benchmark_and_left_out_beside_a_win_rate() 
 }
 
 #[tokio::test]
+async fn a_prompt_tried_on_a_few_articles_is_not_the_best() {
+    let product = Product::new().await;
+    let outputs = [(1, "few", 0.9), (1, "all", 0.5), (2, "all", 0.5), (3, "all", 0.5)];
+    let summaries = outputs.map(|(n, prompt, _)| format!("n{n},Sak {n},alfa,model,Tekst,{prompt}"));
+    product.write("s.csv", format!("article_id,article,system,kind,summary,prompt\n{}", summaries.join("\n")));
+    product.run(&["import", "s", "s.csv"]);
+    let scores = outputs.map(|(n, prompt, score)| format!("n{n},alfa,{prompt},bertscore,{score}"));
+    import(&product, "--scores", "article_id,system,prompt,metric,value", &scores);
+    assert_eq!(named(&report(&product)["benchmark"]["grid"], "prompt", "all")["best"], true);
+}
+
+#[tokio::test]
 async fn signatures_are_never_mixed_and_an_older_one_can_be_chosen() {
     let product = study(2).await;
     let columns = "article_id,system,metric,value,signature";

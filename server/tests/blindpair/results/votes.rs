@@ -98,6 +98,13 @@ async fn a_vote_between_two_long_prompts_counts() {
 }
 
 #[tokio::test]
+async fn a_system_for_every_summary_is_too_many_to_rank() {
+    let product = Product::new().await;
+    import(&product, "--votes", VOTE_COLUMNS, &Vec::from_iter((0..501).map(|n| format!("n{n},e1,a{n},b{n},a"))));
+    assert!(product.run(&["report", "s"]).contains("More than 1,000 systems have votes"));
+}
+
+#[tokio::test]
 async fn simulated_votes_are_called_so_in_every_format() {
     let product = study(3).await;
     import(&product, "--votes", &format!("{VOTE_COLUMNS},simulated"), &["n1,e1,anna,alfa,a,true"]);
