@@ -38,9 +38,7 @@ class Product:
         self.command = [str(executable), "--database", f"sqlite://{folder}/bench.db"]
 
     def run(self, *arguments: str) -> str:
-        return subprocess.run(
-            [*self.command, *arguments], check=True, capture_output=True, text=True
-        ).stdout.strip()
+        return subprocess.run([*self.command, *arguments], check=True, capture_output=True, text=True).stdout.strip()
 
     def add(self, table: pd.DataFrame, *option: str) -> None:
         table.to_csv(self.folder / "table.csv", index=False)
@@ -68,13 +66,9 @@ def bradley_terry(product: Product, data: Path) -> None:
             bootstrap_method="percentile",
         )
     )
-    print(
-        "| LLMFAO, 1,000 resamples | Evalica's bootstrap alone | The whole `report` command | Ratio |"
-    )
+    print("| LLMFAO, 1,000 resamples | Evalica's bootstrap alone | The whole `report` command | Ratio |")
     print("|---|---|---|---|")
-    print(
-        f"| {len(votes):,} votes | {peer:.2f} s | {ours:.3f} s | {peer / ours:.0f} |\n"
-    )
+    print(f"| {len(votes):,} votes | {peer:.2f} s | {ours:.3f} s | {peer / ours:.0f} |\n")
 
 
 def simulate(product: Product, votes: int, articles: int) -> None:
@@ -86,27 +80,19 @@ def simulate(product: Product, votes: int, articles: int) -> None:
     )
     kinds = np.where(texts.system.isin(WRITERS), "human", "model")
     bodies = ["Word. " * words for words in random.integers(20, 90, len(texts))]
-    product.add(
-        texts.assign(
-            article="Invented text. " * 100, kind=kinds, summary=bodies, language="en"
-        )
-    )
+    product.add(texts.assign(article="Invented text. " * 100, kind=kinds, summary=bodies, language="en"))
     scores = texts.merge(pd.DataFrame({"reference": WRITERS}), "cross").merge(
         pd.DataFrame({"metric": METRICS}), "cross"
     )
     scores = scores[scores.system != scores.reference]
     product.add(scores.assign(value=random.random(len(scores))), "--scores")
-    sides = random.permuted(
-        np.array([random.choice(WRITERS, votes), random.choice(MODELS, votes)]), axis=0
-    )
+    sides = random.permuted(np.array([random.choice(WRITERS, votes), random.choice(MODELS, votes)]), axis=0)
     table = {
         "article_id": random.integers(0, articles, votes),
         "evaluator": np.arange(votes) // VOTES_PER_EVALUATOR,
         "system_a": sides[0],
         "system_b": sides[1],
-        "choice": random.choice(
-            ["a", "b", "tie", "both_bad"], votes, p=[0.45, 0.45, 0.07, 0.03]
-        ),
+        "choice": random.choice(["a", "b", "tie", "both_bad"], votes, p=[0.45, 0.45, 0.07, 0.03]),
         "criterion": random.choice(["relevance", "consistency", "fluency", ""], votes),
         "seconds": random.uniform(10, 90, votes).round(1),
         "comment": random.choice(["Invented comment.", ""], votes, p=[0.01, 0.99]),
@@ -121,19 +107,15 @@ class Voter:
 
     def __init__(self, link: str) -> None:
         self.session = requests.Session()
+        self.session.headers["Content-Type"] = "application/x-www-form-urlencoded"
         self.page = self.session.get(link)
         self.submit("form[data-start]")
 
     def submit(self, selector: str, **fields: str) -> float:
         form = BeautifulSoup(self.page.text, "html.parser").select(selector)[0]
-        hidden = {
-            str(field["name"]): str(field["value"])
-            for field in form.select("[type=hidden]")
-        }
+        hidden = {str(field["name"]): str(field["value"]) for field in form.select("[type=hidden]")}
         started = time.perf_counter()
-        self.page = self.session.post(
-            urljoin(self.page.url, str(form["action"])), hidden | fields
-        )
+        self.page = self.session.post(urljoin(self.page.url, str(form["action"])), hidden | fields)
         self.page.raise_for_status()
         return time.perf_counter() - started
 
@@ -151,11 +133,7 @@ def results_page(product: Product, votes: int, articles: int) -> None:
     ) as server:
         try:
             assert server.stderr
-            site = next(
-                found[1]
-                for line in server.stderr
-                if (found := re.match(r"Listening on (\S+)", line))
-            )
+            site = next(found[1] for line in server.stderr if (found := re.match(r"Listening on (\S+)", line)))
             voter, organiser = Voter(product.run("open", "s")), requests.Session()
             organiser.get(product.run("account", "link", "--public-url", site))
 
@@ -166,9 +144,7 @@ def results_page(product: Product, votes: int, articles: int) -> None:
             alone = [voter.vote() for _ in range(20)]
             with ThreadPoolExecutor(1) as pool:
                 # A download is always computed afresh.
-                computing = pool.submit(
-                    organiser.get, f"{site}/studies/s/results/report/text"
-                )
+                computing = pool.submit(organiser.get, f"{site}/studies/s/results/report/text")
                 meanwhile = [voter.vote()]
                 while not computing.done():
                     meanwhile.append(voter.vote())
@@ -181,11 +157,7 @@ def results_page(product: Product, votes: int, articles: int) -> None:
         statistics.median(meanwhile),
         max(meanwhile),
     ]
-    print(
-        f"| {votes:,} | {articles:,} | "
-        + " | ".join(f"{1000 * one:,.0f} ms" for one in times)
-        + " |"
-    )
+    print(f"| {votes:,} | {articles:,} | " + " | ".join(f"{1000 * one:,.0f} ms" for one in times) + " |")
 
 
 def main() -> None:
