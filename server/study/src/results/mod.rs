@@ -41,12 +41,14 @@ async fn off_the_runtime<T: Send + 'static>(work: impl FnOnce() -> T + Send + 's
 }
 
 fn compute(study: &Study, data: &Data, remarks: Remarks) -> Report {
-    let (((systems, strengths_regularised), head_to_head), (preferences, (quality, another_person))) = rayon::join(
+    let (((systems, strengths_regularised), head_to_head), (parts, (quality, another_person))) = rayon::join(
         || (systems::results(data, &remarks), systems::head_to_head(data)),
-        || rayon::join(|| preferences::Preferences::of(data), || quality::assess(data)),
+        || rayon::join(|| preferences::in_parts(data), || quality::assess(data)),
     );
     let (metrics, baselines) =
         rayon::join(|| metrics::results(data, &systems), || metrics::baselines(data, another_person));
+    let [by_model, by_prompt, by_language, by_writer, by_criterion] = parts;
+    let (human_vs_model, stopping) = preferences::overall(data);
     let excluded = || quality.evaluators.iter().filter(|evaluator| evaluator.excluded);
     let counts = Counts {
         votes: data.votes.len() as u64,
@@ -65,13 +67,13 @@ fn compute(study: &Study, data: &Data, remarks: Remarks) -> Report {
         remarks.has_ballots.then_some(BallotDesign { mode: settings.mode, forced_choice: settings.forced_choice });
     Report {
         study: study.name.clone(),
-        human_vs_model: preferences.overall,
-        by_model: preferences.by_model,
-        by_prompt: preferences.by_prompt,
-        by_language: preferences.by_language,
-        by_writer: preferences.by_writer,
-        by_criterion: preferences.by_criterion,
-        stopping: preferences.stopping,
+        human_vs_model,
+        by_model,
+        by_prompt,
+        by_language,
+        by_writer,
+        by_criterion,
+        stopping,
         systems,
         strengths_regularised,
         head_to_head,

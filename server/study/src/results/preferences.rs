@@ -12,34 +12,25 @@ use crate::{Error, Result};
 
 const USUAL_DIFFERENCES: [f64; 4] = [0.05, 0.1, 0.15, 0.2];
 
-pub(super) struct Preferences {
-    pub overall: Tally,
-    pub by_model: Vec<Slice>,
-    pub by_prompt: Vec<Slice>,
-    pub by_language: Vec<Slice>,
-    pub by_writer: Vec<Slice>,
-    pub by_criterion: Vec<Slice>,
-    pub stopping: Option<Stopping>,
+pub(super) fn overall(data: &Data) -> (Tally, Option<Stopping>) {
+    let mut record = Record::default();
+    data.human_against_model().for_each(|vote| record.add(vote, 0));
+    let (tally, rate) = record.tally();
+    (tally, rate.map(stopping))
 }
 
-impl Preferences {
-    pub fn of(data: &Data) -> Self {
-        let mut record = Record::default();
-        data.human_against_model().for_each(|vote| record.add(vote, 0));
-        let (overall, rate) = record.tally();
-        let system = |variant: &Variant| data.systems[variant.system as usize].name.clone();
-        let criteria: Vec<&str> = Criterion::ALL.iter().map(|criterion| criterion.as_str()).chain([""]).collect();
-        let criterion = |vote: &Vote| vote.criterion.map_or(Criterion::ALL.len(), |criterion| criterion as usize);
-        Self {
-            overall,
-            by_model: by_side(data, 1, system),
-            by_prompt: by_side(data, 1, |variant| variant.prompt.clone()),
-            by_language: by_side(data, 1, |variant| variant.language.clone()),
-            by_writer: by_side(data, 0, system),
-            by_criterion: slices(data, &criteria, criterion),
-            stopping: rate.map(stopping),
-        }
-    }
+/// By model, prompt, language, human writer and deciding criterion.
+pub(super) fn in_parts(data: &Data) -> [Vec<Slice>; 5] {
+    let system = |variant: &Variant| data.systems[variant.system as usize].name.clone();
+    let criteria: Vec<&str> = Criterion::ALL.iter().map(|criterion| criterion.as_str()).chain([""]).collect();
+    let criterion = |vote: &Vote| vote.criterion.map_or(Criterion::ALL.len(), |criterion| criterion as usize);
+    [
+        by_side(data, 1, system),
+        by_side(data, 1, |variant| variant.prompt.clone()),
+        by_side(data, 1, |variant| variant.language.clone()),
+        by_side(data, 0, system),
+        slices(data, &criteria, criterion),
+    ]
 }
 
 /// Parts the votes by something about the human side (0) or the model's (1).
