@@ -1,16 +1,17 @@
+use blindpair_domain::ArticleId;
 use blindpair_domain::console::Frame;
 use blindpair_domain::console::corpus::{Article, SummaryDetail};
+use blindpair_domain::scoring::Metric;
 use leptos::prelude::*;
 
 use super::{CorpusPage, article_text, withholding};
 use crate::console::parts::{counted, kind_label};
 use crate::results::numbers::metric_name;
 
-/// `own_path` is this page's.
 #[component]
-pub fn ArticlePage(frame: Frame, own_path: String, article: Article, summaries: Vec<SummaryDetail>) -> impl IntoView {
+pub fn ArticlePage(frame: Frame, id: ArticleId, article: Article, summaries: Vec<SummaryDetail>) -> impl IntoView {
     let heading = counted(summaries.len(), "summary");
-    let cards = summaries.into_iter().map(|summary| card(&own_path, summary)).collect_view();
+    let cards = summaries.into_iter().map(|summary| card(&frame.path, id, summary)).collect_view();
     view! {
         <CorpusPage frame current="Articles">
             <div class="columns">
@@ -26,7 +27,7 @@ pub fn ArticlePage(frame: Frame, own_path: String, article: Article, summaries: 
     .into_any()
 }
 
-fn card(article_path: &str, summary: SummaryDetail) -> AnyView {
+fn card(path: &str, article: ArticleId, summary: SummaryDetail) -> AnyView {
     let SummaryDetail { id, system, language, prompt, withheld, .. } = summary;
     let facts = [
         kind_label(summary.kind),
@@ -41,11 +42,15 @@ fn card(article_path: &str, summary: SummaryDetail) -> AnyView {
         (summary.characters == 0, "Empty: never shown"),
     ];
     let badges = states.into_iter().filter_map(|(holds, label)| holds.then_some(label)).chain(summary.flags);
-    let scores = summary
-        .scores
-        .into_iter()
-        .map(|(metric, value)| view! { <li>{metric_name(&metric).to_owned()} " " <b>{format!("{value:.3}")}</b></li> });
-    let action = withholding(format!("{article_path}/summaries/{id}"), withheld, format!("{system}, {language}"));
+    let scores = summary.scores.into_iter().map(|(metric, value)| {
+        let has_evidence = metric.parse().is_ok_and(|metric| Metric::CONSISTENCY.contains(&metric));
+        let (name, evidence) =
+            (metric_name(&metric).to_owned(), format!("{path}/audit/summaries/{id}?metric={metric}"));
+        let name = if has_evidence { view! { <a href=evidence>{name}</a> }.into_any() } else { name.into_any() };
+        view! { <li>{name} " " <b>{format!("{value:.3}")}</b></li> }
+    });
+    let action =
+        withholding(format!("{path}/corpus/{article}/summaries/{id}"), withheld, format!("{system}, {language}"));
     view! {
         <article class="card summary" id=format!("summary-{id}")>
             <div class="card-heading"><h3>{system}</h3> {action}</div>

@@ -4,15 +4,15 @@ use std::num::NonZeroU32;
 
 use axum::extract::{Path, State};
 use blindpair_app::console::corpus::{ArticlePage, ArticlesPage, LengthsPage, SystemsPage};
-use blindpair_domain::console::corpus::SummaryDetail;
 use blindpair_domain::{ArticleId, SummaryId, SystemId};
-use blindpair_metrics::{Flag, FlagReader, Flagged, sentences, words};
+use blindpair_metrics::{Flag, FlagReader, sentences, words};
 use blindpair_study::console::{articles, lengths, systems};
 use blindpair_study::{Error, corpus};
 use leptos::prelude::view;
 
 use super::Managed;
 use super::forms::{Answer, Typed};
+use crate::scoring::Flagger;
 use crate::web::Site;
 use crate::web::render::render;
 
@@ -26,23 +26,13 @@ pub async fn articles(State(site): State<Site>, managed: Managed, Typed(form): T
 pub async fn article(State(site): State<Site>, managed: Managed, Path((_, id)): Path<(String, ArticleId)>) -> Answer {
     let article = articles::article(&site.db, &managed.study, id).await?;
     let mut summaries = articles::summaries(&site.db, &managed.study, id).await?;
-    raise_flags(&article.body, &mut summaries);
-    let frame = managed.frame();
-    let own_path = format!("{}/corpus/{id}", frame.path);
-    Ok(render(move || view! { <ArticlePage frame own_path article summaries /> }).await)
-}
-
-fn raise_flags(article: &str, summaries: &mut [SummaryDetail]) {
-    let mut reader = FlagReader::new(article);
+    let (flagger, mut reader) = (Flagger::new(&site.db, &managed.study).await?, FlagReader::new(&article.body));
     for summary in summaries.iter_mut().filter(|summary| summary.characters > 0) {
-        let flagged = Flagged {
-            summary: &summary.body,
-            prompt: &summary.prompt,
-            language: &summary.language,
-            usual_characters: None,
-        };
-        summary.flags = reader.flags(&flagged).into_iter().map(Flag::label).collect();
+        let flags = flagger.flags(&mut reader, &summary.body, &summary.prompt, &summary.language);
+        summary.flags = flags.into_iter().map(Flag::label).collect();
     }
+    let frame = managed.frame();
+    Ok(render(move || view! { <ArticlePage frame id article summaries /> }).await)
 }
 
 pub async fn withhold_summary(

@@ -59,8 +59,8 @@ async fn page(
     new_path: Option<String>,
     problem: Option<String>,
 ) -> Answer {
-    let (writers, untranslated) =
-        tokio::try_join!(writers::list(&site.db, &managed.study), writers::untranslated(&site.db, &managed.study))?;
+    let writers = writers::list(&site.db, &managed.study).await?;
+    let untranslated = if writers.is_empty() { 0 } else { writers::untranslated(&site.db, &managed.study).await? };
     let (frame, new_link) = (managed.frame(), new_path.map(|path| format!("{}{path}", site.url)));
     Ok(render(move || view! { <WritersPage frame writers untranslated fields new_link problem /> }).await)
 }

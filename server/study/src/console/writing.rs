@@ -95,12 +95,18 @@ impl Writer {
     pub async fn tasks(&self, db: &Db) -> Result<Vec<TaskEntry>> {
         let mut tasks = Vec::new();
         for (has_draft, is_translation) in [(true, false), (true, true), (false, false), (false, true)] {
+            let open = Self::open_tasks(is_translation);
+            let chosen = if has_draft {
+                // CROSS JOIN makes SQLite start from the few drafts.
+                format!("drafts d CROSS JOIN ({open}) t WHERE d.writer_id = $1 AND t.task_id = d.task_id ORDER BY name")
+            } else {
+                let order = if is_translation { "task_id" } else { "name" };
+                format!(
+                    "({open}) t WHERE task_id NOT IN (SELECT task_id FROM drafts WHERE writer_id = $1) ORDER BY {order}"
+                )
+            };
             let sql = format!(
-                "SELECT task_id, title, language, SUBSTR(body, 1, 90) AS opening FROM ({}) tasks
-                 WHERE task_id {} IN (SELECT task_id FROM drafts WHERE writer_id = $1) ORDER BY {} LIMIT {LISTED_TASKS}",
-                Self::open_tasks(is_translation),
-                if has_draft { "" } else { "NOT" },
-                if is_translation { "task_id" } else { "name" },
+                "SELECT t.task_id, title, language, SUBSTR(t.body, 1, 90) AS opening FROM {chosen} LIMIT {LISTED_TASKS}"
             );
             for row in self.query(sql).fetch_all(db.read()).await? {
                 let (title, opening): (String, String) = (row.try_get("title")?, row.try_get("opening")?);

@@ -41,6 +41,7 @@ async fn search_finds_parts_of_words_in_any_case_and_script() {
         ("КИЄВ", &["b2"]),
         ("dager", &["b3"]),
         ("b2", &["b2"]),
+        ("er", &["b1", "b3"]),
         ("hallen bussen", &[]),
         ("%25", &["b1", "b2", "b3", "n0"]),
     ] {

@@ -7,6 +7,10 @@ const TYPED: &str = "</textarea><x-in a=\"1\">'; -- &lt; \0 ø";
 
 fn assert_text(page: &Page, source: &str) {
     assert!(page.status < 500, "{source}: {}", page.status);
+    // axum refuses a malformed form in plain text, which no browser reads as markup.
+    if page.headers["content-type"] == "text/plain; charset=utf-8" {
+        return assert_eq!(page.headers["x-content-type-options"], "nosniff");
+    }
     assert!(!page.has("x-in, [a]") && !page.html.contains('\0'), "{source}: {}", page.html);
 }
 
