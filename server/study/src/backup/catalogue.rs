@@ -1,4 +1,4 @@
-//! The tables that a database has. This is the one place where SQLite and PostgreSQL need different queries.
+//! The tables that a database has. SQLite and PostgreSQL list them differently.
 
 use std::collections::BTreeMap;
 
@@ -34,7 +34,7 @@ pub(super) struct Table {
     pub columns: Vec<(String, Type)>,
 }
 
-pub(super) fn is_sqlite(connection: &AnyConnection) -> bool {
+pub(crate) fn is_sqlite(connection: &AnyConnection) -> bool {
     connection.backend_name() == "SQLite"
 }
 

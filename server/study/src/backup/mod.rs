@@ -17,6 +17,7 @@ use sqlx::{AssertSqlSafe, Connection, Row};
 
 use crate::{Db, Error, Result};
 use catalogue::Type;
+pub(crate) use catalogue::is_sqlite;
 pub use restore::restore;
 
 #[derive(Serialize, Deserialize)]
@@ -31,9 +32,8 @@ enum Line {
 /// Writes the database as it stood at one moment, holds up no one meanwhile, and counts the rows.
 pub async fn backup(db: &Db, out: impl Write) -> Result<u64> {
     let mut connection = db.read().acquire().await?;
-    let is_sqlite = catalogue::is_sqlite(&connection);
-    let mut tx =
-        connection.begin_with(if is_sqlite { "BEGIN" } else { "BEGIN ISOLATION LEVEL REPEATABLE READ" }).await?;
+    let begin = if is_sqlite(&connection) { "BEGIN" } else { "BEGIN ISOLATION LEVEL REPEATABLE READ" };
+    let mut tx = connection.begin_with(begin).await?;
     let mut file = Writer { out: BufWriter::with_capacity(1 << 16, out), checksum: Sha256::new(), buffer: Vec::new() };
     file.line(&Line::Heading { blindpair_backup: catalogue::version(&mut tx).await? })?;
     let mut count = 0;

@@ -6,6 +6,7 @@ use blindpair_domain::{Fault, StudyId, UNDETERMINED_LANGUAGE};
 use sqlx::{AnyConnection, AssertSqlSafe};
 
 use super::batch::Batch;
+use crate::backup::is_sqlite;
 use crate::db::{insert_rows, now};
 use crate::{Result, random};
 
@@ -15,6 +16,10 @@ type Ids = HashMap<String, i64>;
 
 impl Batch {
     pub(super) async fn apply(&self, tx: &mut AnyConnection, study: StudyId) -> Result<()> {
+        if is_sqlite(tx) {
+            // A batch changes more index pages than the usual 2 MB hold, and SQLite would write some of them many times.
+            sqlx::query("PRAGMA cache_size = -32000").execute(&mut *tx).await?;
+        }
         self.write_articles(tx, study).await?;
         let (summaries, votes, scores) =
             (self.summaries.iter(), self.votes.iter().map(|(vote, _)| vote), self.scores.iter());
@@ -36,8 +41,8 @@ impl Batch {
     async fn write_articles(&self, tx: &mut AnyConnection, study: StudyId) -> Result<()> {
         let (new, changed): (Vec<_>, Vec<_>) = self.articles.iter().partition(|(_, article)| article.is_new);
         let into = "INSERT INTO articles (id, study_id, name, language, title, url, body)";
-        insert_rows(tx, into, "ON CONFLICT DO NOTHING", &new, |query, (name, article)| {
-            let query = query.bind(random::id()).bind(study.0).bind(*name);
+        insert_rows(tx, into, "ON CONFLICT DO NOTHING", &numbered(&new), |query, (id, (name, article))| {
+            let query = query.bind(*id).bind(study.0).bind(*name);
             let query = query.bind(article.language.as_deref().unwrap_or(UNDETERMINED_LANGUAGE));
             [&article.title, &article.url, &article.body]
                 .into_iter()
@@ -111,12 +116,10 @@ impl Batch {
         let evaluators = ids(tx, "evaluators", study, names).await?;
         let into = "INSERT INTO votes (id, study_id, evaluator_id, article_id, system_a, system_b, prompt_a, prompt_b, language, \
                     summary_a, summary_b, choice, criterion, faults_a, faults_b, comment, voted_at, attention_check, simulated, seconds)";
-        insert_rows(tx, into, "", &self.votes, |query, (vote, summaries)| {
-            let query = query
-                .bind(random::id())
-                .bind(study.0)
-                .bind(evaluators[&vote.evaluator])
-                .bind(articles[&vote.article_id]);
+        let votes = numbered(&self.votes);
+        insert_rows(tx, into, "", &votes, |query, (id, (vote, summaries))| {
+            let query =
+                query.bind(*id).bind(study.0).bind(evaluators[&vote.evaluator]).bind(articles[&vote.article_id]);
             let query = query.bind(systems[&vote.systems[0]]).bind(systems[&vote.systems[1]]);
             let query = query
                 .bind(&vote.prompts[0])
@@ -177,6 +180,12 @@ impl Batch {
         }
         Ok(())
     }
+}
+
+/// Consecutive ids share their index pages, which halves what is written. Only summaries' ids could give a side away,
+/// and those stay wholly random.
+fn numbered<T>(rows: &[T]) -> Vec<(i64, &T)> {
+    (random::id() / 2 + 1..).zip(rows).collect()
 }
 
 async fn ids(tx: &mut AnyConnection, table: &'static str, study: StudyId, names: BTreeSet<&String>) -> Result<Ids> {

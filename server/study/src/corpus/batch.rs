@@ -6,8 +6,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use blindpair_domain::tables::{ScoreRow, VoteRow};
 use serde::{Deserialize, Serialize};
 
-/// On SQLite a batch of this weight is written in about 10 ms.
-const FULL_WEIGHT: usize = 1 << 20;
+/// On SQLite a batch of this weight is written in about 20 ms.
+const FULL_WEIGHT: usize = 3 << 19;
 /// A row's index entries cost about as much as this many bytes of text.
 const ROW_WEIGHT: usize = 2000;
 

@@ -12,8 +12,8 @@ use crate::{Db, Error, Result, Study, design, random};
 /// An import that has staged nothing for this long was killed.
 const ABANDONED_AFTER_MILLISECONDS: i64 = 15 * 60 * 1000;
 
-/// A process that waits for SQLite sleeps between its tries, about as long as it has waited and at first up to 25 ms.
-/// Without such a rest after each write, it would never find the database free.
+/// A process that waits for SQLite tries again after 1, 3, 8, 18, 33, 53, 78 and 103 ms. The rest after each write is
+/// long enough to hold one of its tries; without it, a vote might never find the database free.
 struct Pace(Instant);
 
 impl Pace {
@@ -25,7 +25,8 @@ impl Pace {
         sleep_until(self.0).await;
         let start = Instant::now();
         let outcome = write.await;
-        self.0 = Instant::now() + start.elapsed().min(Duration::from_millis(26));
+        let taken = start.elapsed();
+        self.0 = Instant::now() + (taken * 2).min(Duration::from_millis(10) + taken / 3).min(Duration::from_millis(27));
         outcome
     }
 }

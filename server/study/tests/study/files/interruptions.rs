@@ -4,7 +4,7 @@ use blindpair_study::corpus;
 
 use super::*;
 
-const ARTICLES: i64 = 30;
+const ARTICLES: i64 = 50;
 
 fn large() -> Vec<Entry> {
     (0..ARTICLES).map(|number| article(&number.to_string(), &format!("{number}{}", "x".repeat(100_000)))).collect()
