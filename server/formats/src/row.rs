@@ -18,6 +18,7 @@ use crate::values::{self, is_missing, keyword, quoted, tidy};
 const MAX_NAME_BYTES: usize = 300;
 const MAX_PROMPT_BYTES: usize = 2000;
 const MAX_TEXT_BYTES: usize = 1 << 20;
+const MAX_ITEMS: usize = 1000;
 const MAX_PROBLEMS: usize = 20;
 
 /// A faulty cell gives a stand-in value and a problem, so that one pass finds all that is wrong with a row.
@@ -52,7 +53,7 @@ impl<'a> Row<'a> {
         let text = match cell {
             Value::Null => return String::new(),
             Value::String(text) => tidy(text),
-            // Spreadsheets and pandas turn the id 7 into 7.0.
+            // A workbook stores 7 as 7.0.
             Value::Number(number) => Cow::from(number.to_string().trim_end_matches(".0").to_owned()),
             Value::Bool(flag) => flag.to_string().into(),
             Value::Array(sentences) if sentences.iter().all(Value::is_string) => {
@@ -101,15 +102,36 @@ impl<'a> Row<'a> {
     }
 
     pub(crate) fn name_of(&self, cell: &Value, what: &str) -> String {
-        let name = self.text_of(cell, what);
+        let mut name = self.text_of(cell, what);
+        if name.contains(|c: char| c.is_whitespace() && c != ' ') {
+            name = Vec::from_iter(name.split_whitespace()).join(" ");
+        }
         if name.is_empty() {
             self.complain(format!("the {what} is missing"));
+        } else if name.contains(|c: char| c.is_control() && c != '\0') {
+            self.complain(format!("the {what} {} holds a control character; remove it", quoted(&name)));
         }
         self.within(MAX_NAME_BYTES, self.unbroken(name, what), what)
     }
 
     pub(crate) fn name(&self, role: Role) -> String {
         self.name_of(self.cell(role), role.as_str())
+    }
+
+    /// pandas writes the id 7 as 7.0 once its column has a gap.
+    pub(crate) fn id(&self, role: Role) -> String {
+        let id = self.name(role);
+        id.strip_suffix(".0").filter(|whole| whole.parse::<u64>().is_ok()).map_or_else(|| id.clone(), Into::into)
+    }
+
+    /// The items of a list, each of which will become an entry.
+    pub(crate) fn items<'v>(&self, list: &'v Value) -> &'v [Value] {
+        let items = list.as_array().map_or(&[][..], Vec::as_slice);
+        if items.len() > MAX_ITEMS {
+            self.complain(format!("a list in it has more than {MAX_ITEMS} items, which is the limit"));
+            return &[];
+        }
+        items
     }
 
     /// `parse` says what is wrong in words that follow the cell's text.
@@ -174,7 +196,7 @@ impl<'a> Row<'a> {
         if id_is_made_up && text.is_empty() {
             self.complain("the article is missing".into());
         }
-        let id = if id_is_made_up { made_up_id(&text) } else { self.name(Role::ArticleId) };
+        let id = if id_is_made_up { made_up_id(&text) } else { self.id(Role::ArticleId) };
         let title = self.unbroken(self.optional(Role::Title), "title");
         ArticleEntry {
             id,

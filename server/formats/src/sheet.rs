@@ -15,6 +15,7 @@ use crate::{Input, MAX_FILE_BYTES};
 /// Room for a title and notes above the header.
 pub(crate) const HEADER_WITHIN_ROWS: usize = 20;
 const SAMPLE_ROWS: usize = 50;
+const SAMPLE_BYTES: usize = 400;
 /// The one column of a file with a text on each line.
 const LINE: &str = "line";
 
@@ -48,7 +49,7 @@ impl Sheet {
         match outcome {
             Err(Stop::Unreadable(number, cause)) => Err((sheet.place(number), cause)),
             // An export of no votes as JSON Lines is an empty file.
-            _ if sheet.columns.is_empty() && sheet.input.table.is_none() => {
+            _ if sheet.columns.is_empty() && (sheet.input.table.is_none() || sheet.input.extension() != "jsonl") => {
                 Err((sheet.place(None), "the file is empty".into()))
             }
             _ => Ok(sheet),
@@ -78,7 +79,7 @@ impl Sheet {
                     rows += 1;
                     samples.resize(samples.len().max(cells.len()), Vec::new());
                     let open = samples.iter_mut().zip(cells).filter(|(sample, _)| sample.len() < SAMPLE_ROWS);
-                    open.filter(|(_, cell)| !is_blank(cell)).for_each(|(sample, cell)| sample.push(cell));
+                    open.filter(|(_, cell)| !is_blank(cell)).for_each(|(sample, cell)| sample.push(shortened(cell)));
                 }
                 Err(cause) => {
                     faulty_rows += 1;
@@ -152,7 +153,7 @@ impl Sheet {
                     if position >= MAX_COLUMNS {
                         return Err(Stop::Unreadable(Some(number), too_wide()));
                     }
-                    cells.resize(columns.len(), Value::Null);
+                    cells.resize(cells.len().max(position + 1), Value::Null);
                     cells[position] = value;
                 }
                 visit(number, Ok(cells))
@@ -197,6 +198,13 @@ impl Sheet {
 
     pub(crate) fn has(&self, columns: &[&str]) -> bool {
         columns.iter().all(|column| self.position(column).is_some())
+    }
+}
+
+fn shortened(cell: Value) -> Value {
+    match cell {
+        Value::String(text) => text[..text.floor_char_boundary(SAMPLE_BYTES)].into(),
+        other => other,
     }
 }
 

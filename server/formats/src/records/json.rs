@@ -12,7 +12,7 @@ use super::{Flow, MAX_ROW_BYTES, NOT_UTF8, Raw, Stop, Visitor, lines, too_long};
 pub(crate) type Object = Map<String, Value>;
 
 /// Only a list can be read an item at a time.
-const MAX_DOCUMENT_BYTES: usize = 32 << 20;
+const MAX_DOCUMENT_BYTES: usize = 16 << 20;
 /// Keys whose own keys become columns, such as `data.text`.
 const NESTS: &[&str] = &["data", "doc", "summaries", "outputs", "predictions", "scores"];
 

@@ -40,12 +40,12 @@ pub(super) fn entries(row: &Row) -> Vec<Entry> {
         entries.push(with_text(row, SummaryEntry { system: system.clone(), ..shared.clone() }, row.at(Some(position))));
         systems.push(system);
     }
-    let ratings = row.named("annotators").as_array().map_or(&[][..], Vec::as_slice);
-    if systems.len() > MAX_SYSTEMS || ratings.len() > 1000 {
-        row.complain(format!("an article may have {MAX_SYSTEMS} systems and 1000 ratings"));
+
+    if systems.len() > MAX_SYSTEMS {
+        row.complain(format!("an article may have {MAX_SYSTEMS} systems"));
         return entries;
     }
-    for (number, rating) in (1..).zip(ratings) {
+    for (number, rating) in (1..).zip(row.items(row.named("annotators"))) {
         let ranks = ranks(row, rating, &systems);
         for (a, b) in (0..systems.len()).flat_map(|b| (0..b).map(move |a| (a, b))) {
             let choice = match ranks[a].cmp(&ranks[b]) {

@@ -53,7 +53,7 @@ pub(super) fn entries(row: &Row) -> Vec<Entry> {
             SummaryEntry { system: system.clone(), kind: Some(Kind::Unknown), ..blank_summary(row, &article) };
         entries.push(with_text(row, summary, row.cell(role)));
     }
-    for annotation in row.named("annotations").as_array().into_iter().flatten() {
+    for annotation in row.items(row.named("annotations")) {
         let Some(choice) = choice(row, annotation) else { continue };
         let by = &annotation["completed_by"];
         let evaluator = row.name_of(by.get("id").unwrap_or(by), "completed_by");

@@ -36,12 +36,12 @@ pub(super) fn article(row: &Row) -> Vec<Entry> {
     let (mut entries, by_writer) = start(row);
     for (position, column) in row.reading.columns(Role::HumanSummary) {
         let language = standard(column);
-        let Some(items) = row.at(Some(position)).as_array() else {
+        let list = row.at(Some(position));
+        if !list.is_array() {
             row.complain(format!("the {column} are not a list"));
-            continue;
-        };
+        }
         // Each item is such as `{"summary2": "…"}`.
-        for (number, item) in (1..).zip(items) {
+        for (number, item) in (1..).zip(row.items(list)) {
             let keyed = item.as_object().and_then(|object| object.iter().next());
             let number = keyed.and_then(|(key, _)| key.strip_prefix("summary")?.parse().ok()).unwrap_or(number);
             let summary =

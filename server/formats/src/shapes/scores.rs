@@ -14,7 +14,7 @@ const OUR_METRICS: &[&str] =
 /// An empty cell is no score.
 pub(super) fn entries(row: &Row) -> Vec<Entry> {
     let shared = ScoreRow {
-        article_id: row.name(Role::ArticleId),
+        article_id: row.id(Role::ArticleId),
         system: row.name(Role::System),
         metric: String::new(),
         value: 0.0,

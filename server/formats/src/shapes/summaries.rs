@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::{Reading, Shape, fixed_roles};
 use crate::language_tag;
-use crate::records::unnested;
+use crate::records::{Container, unnested};
 use crate::roles::{self, holds_prose};
 use crate::row::Row;
 use crate::sheet::Sheet;
@@ -55,7 +55,7 @@ pub(super) fn entries(row: &Row) -> Vec<Entry> {
     let mut entries = vec![Entry::Article(article)];
     let system = |column, role| row.name_of(&system_of(reading, column, role).into(), "system");
     let row_has_system = reading.column(Role::System).is_some() && reading.column(Role::Summary).is_some();
-    let is_article_alone = [Role::System, Role::Kind, Role::Summary].iter().all(|role| row.text(*role).is_empty());
+    let is_article_alone = [Role::System, Role::Kind, Role::Summary].iter().all(|role| row.optional(*role).is_empty());
     if let Some((_, column)) = reading.columns(Role::Summary).next().filter(|_| !is_article_alone) {
         // Where people's summaries have a column of their own, a `prediction` is a model's.
         let is_prediction = keyword(column).starts_with("predict") && reading.column(Role::HumanSummary).is_some();
@@ -67,7 +67,9 @@ pub(super) fn entries(row: &Row) -> Vec<Entry> {
             generation: generation(row),
             ..shared.clone()
         };
-        entries.push(with_text(row, summary, row.cell(Role::Summary)));
+        if summary.kind != Some(Kind::Human) || is_written(row.cell(Role::Summary)) {
+            entries.push(with_text(row, summary, row.cell(Role::Summary)));
+        }
     }
     for (role, stated) in
         [(Role::HumanSummary, Some(Kind::Human)), (Role::ModelSummary, Some(Kind::Model)), (Role::SystemSummary, None)]
@@ -121,13 +123,13 @@ fn system_of(reading: &Reading, column: &str, role: Role) -> String {
 /// model's is an empty output.
 pub(super) fn in_cell(row: &Row, summary: SummaryEntry, cell: &Value) -> Vec<Entry> {
     if summary.kind != Some(Kind::Human) {
-        let is_absent = cell.is_null() && matches!(row.reading.sheet.container, crate::records::Container::Json(_));
+        let is_absent = cell.is_null() && matches!(row.reading.sheet.container, Container::Json(_));
         return if is_absent { Vec::new() } else { vec![with_text(row, summary, cell)] };
     }
     let listed = cell.as_str().and_then(|text| python_list(text.trim())).map(Value::from);
-    let is_written = |cell: &Value| !cell.is_null() && !cell.as_str().is_some_and(|text| is_missing(text.trim()));
+
     match listed.as_ref().unwrap_or(cell) {
-        Value::Array(texts) => ((1..).zip(texts).filter(|(_, text)| is_written(text)))
+        texts @ Value::Array(_) => ((1..).zip(row.items(texts)).filter(|(_, text)| is_written(text)))
             .map(|(number, text)| {
                 with_text(row, SummaryEntry { system: format!("{}{number}", summary.system), ..summary.clone() }, text)
             })
@@ -135,6 +137,10 @@ pub(super) fn in_cell(row: &Row, summary: SummaryEntry, cell: &Value) -> Vec<Ent
         text if is_written(text) => vec![with_text(row, summary, text)],
         _ => Vec::new(),
     }
+}
+
+fn is_written(cell: &Value) -> bool {
+    !cell.is_null() && !cell.as_str().is_some_and(|text| is_missing(text.trim()))
 }
 
 pub(super) fn with_text(row: &Row, summary: SummaryEntry, cell: &Value) -> Entry {

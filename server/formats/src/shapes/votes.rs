@@ -28,7 +28,7 @@ pub(super) fn entries(row: &Row) -> Vec<Entry> {
     let systems = [Role::SystemA, Role::SystemB].map(|role| row.name(role));
     let vote = VoteRow {
         article_id: article.as_ref().map_or(UNNAMED.into(), |article| article.id.clone()),
-        evaluator: row.reading.column(Role::Evaluator).map_or(UNNAMED.into(), |_| row.name(Role::Evaluator)),
+        evaluator: row.reading.column(Role::Evaluator).map_or(UNNAMED.into(), |_| row.id(Role::Evaluator)),
         choice: choice(row, &systems).map_err(|problem| row.complain(problem)).unwrap_or(Choice::Tie),
         systems,
         criterion: row.keyword(Role::Criterion),

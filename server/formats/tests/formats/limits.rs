@@ -31,6 +31,11 @@ fn width_and_depth_have_limits() {
     assert_refused("a.csv", "a,".repeat(1001), "a.csv, row 1: there are more than 1000 columns");
     let keys: String = (0..1001).map(|key| format!("{{\"k{key}\": 1}}\n")).collect();
     assert_refused("a.jsonl", keys, "a.jsonl, line 1001: there are more than 1000 columns");
+    assert_refused(
+        "a.csv",
+        format!("text,reference\nA,[{}]", "'x' ".repeat(1001)),
+        "a.csv, row 2: a list in it has more than 1000",
+    );
     assert_refused("a.json", "[".repeat(100_000), "a.json, item 1: this is not valid JSON: recursion limit");
 }
 

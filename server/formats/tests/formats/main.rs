@@ -1,4 +1,5 @@
 mod fuzz;
+mod layouts;
 mod limits;
 mod reading;
 mod saved;

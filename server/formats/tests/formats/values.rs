@@ -40,6 +40,17 @@ fn numbers_are_read_as_people_write_them() {
     assert_refused("s.csv", score("inf"), r#"s.csv, row 2: the value "inf" is not a number"#);
 }
 
+#[test]
+fn an_id_is_the_same_as_a_float_and_a_name_holds_no_control_character() {
+    let scores = read("s.csv", "article_id,system,bleu\n7.0,gpt\u{a0}4.0,1").scores;
+    assert_eq!((scores[0].article_id.as_str(), scores[0].system.as_str()), ("7", "gpt 4.0"));
+    assert_refused(
+        "s.csv",
+        "article_id,system,bleu\n7,\u{1b}[32mt5,1",
+        r#"s.csv, row 2: the system "\u{1b}[32mt5" holds a control"#,
+    );
+}
+
 fn vote(time: &str) -> String {
     format!("left,right,winner,voted_at\np,q,left,\"{time}\"")
 }

@@ -21,7 +21,8 @@ fn every_text_comes_back_from_every_format() {
     for &format in Format::ALL {
         let read = read(&format!("a.{format}"), table(format, TEXTS).unwrap());
         assert_eq!(Vec::from_iter(read.summaries.iter().map(|summary| summary.text.as_str())), TEXTS, "{format}");
-        assert_eq!(Vec::from_iter(read.articles.iter().map(|article| article.id.as_str())), TEXTS, "{format}");
+        assert_eq!(Vec::from_iter(read.articles.iter().map(|article| article.text.as_str())), TEXTS, "{format}");
+        assert_eq!(read.articles[0].id, TEXTS[0], "{format}");
     }
 }
 

@@ -37,6 +37,8 @@ pub(super) struct Check {
     /// What is new and not yet staged.
     pub batch: Batch,
     pub report: ImportReport,
+    /// If so, earlier votes and scores may now have theirs.
+    pub has_changed_summaries: bool,
 }
 
 impl Import {
@@ -91,7 +93,7 @@ impl Import {
         self.check.report_missing_articles();
         self.check.systems.settle(options, &mut self.check.report);
         self.stage().await?;
-        if let Some(study) = self.study.filter(|_| self.staging.as_ref().is_some_and(Staging::has_batches)) {
+        if let Some(study) = self.study.filter(|_| self.staging.is_some() && self.check.has_changed_summaries) {
             for batch in self.check.relink(&self.db, study).await? {
                 self.check.batch = batch;
                 self.stage().await?;

@@ -118,6 +118,14 @@ impl Check {
                     if signatures.len() == MAX_SIGNATURES {
                         return Err(format!("an import may have {MAX_SIGNATURES} metrics and signatures"));
                     }
+                    let is_respelled =
+                        |metric: &&String| **metric != score.metric && metric.eq_ignore_ascii_case(&score.metric);
+                    if let Some(metric) = signatures.iter().map(|(metric, _)| metric).find(is_respelled) {
+                        return Err(format!(
+                            "the metrics {:?} and {metric:?} differ only in letter case; spell them alike",
+                            score.metric
+                        ));
+                    }
                     signatures.push((score.metric.clone(), score.signature.clone()));
                 }
                 scores.insert(key, score.value);

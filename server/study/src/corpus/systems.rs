@@ -1,6 +1,6 @@
 //! Systems, and whether each is a person or a model. That is never guessed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use blindpair_domain::tables::{ImportOptions, ImportReport, SystemReport};
 use blindpair_domain::{Kind, StudyId};
@@ -13,7 +13,10 @@ use crate::{Db, Error, Result, Study, design, random};
 const MAX_SYSTEMS: usize = 5000;
 
 #[derive(Default)]
-pub(super) struct Systems(BTreeMap<String, System>);
+pub(super) struct Systems {
+    by_name: BTreeMap<String, System>,
+    by_small_letters: HashMap<String, String>,
+}
 
 pub(super) struct System {
     kind: Kind,
@@ -39,14 +42,27 @@ impl System {
 
 impl Systems {
     pub(super) async fn load(db: &Db, study: StudyId) -> Result<Self> {
-        Ok(Self(kinds(db, study).await?.into_iter().map(|(name, kind)| (name, System::new(Some(kind)))).collect()))
+        let kinds = kinds(db, study).await?;
+        let by_small_letters = kinds.keys().map(|name| (name.to_lowercase(), name.clone())).collect();
+        Ok(Self {
+            by_name: kinds.into_iter().map(|(name, kind)| (name, System::new(Some(kind)))).collect(),
+            by_small_letters,
+        })
     }
 
     pub(super) fn meet(&mut self, name: &str, kind: Option<Kind>) -> Result<&mut System, String> {
-        if !self.0.contains_key(name) && self.0.len() >= MAX_SYSTEMS {
-            return Err(format!("a study may have {MAX_SYSTEMS} systems; check which column names them"));
+        if !self.by_name.contains_key(name) {
+            if self.by_name.len() >= MAX_SYSTEMS {
+                return Err(format!("a study may have {MAX_SYSTEMS} systems; check which column names them"));
+            }
+            let spelling = self.by_small_letters.entry(name.to_lowercase()).or_insert_with(|| name.into());
+            if spelling != name {
+                return Err(format!(
+                    "the systems {name:?} and {spelling:?} differ only in letter case; spell them alike or rename one"
+                ));
+            }
         }
-        let system = self.0.entry(name.into()).or_insert_with(|| System::new(None));
+        let system = self.by_name.entry(name.into()).or_insert_with(|| System::new(None));
         system.is_in_import = true;
         match kind {
             Some(kind) if system.kind == Kind::Unknown => system.kind = kind,
@@ -64,15 +80,15 @@ impl Systems {
         let all_was_read = report.problems.is_empty();
         for (names, kind) in [(&options.human, Kind::Human), (&options.model, Kind::Model)] {
             for name in names {
-                let outcome = match self.0.contains_key(name) {
+                let outcome = match self.by_name.contains_key(name) {
                     true => self.meet(name, Some(kind)).map(drop),
-                    false if all_was_read => Err(no_such_system(name, self.0.keys())),
+                    false if all_was_read => Err(no_such_system(name, self.by_name.keys())),
                     false => Ok(()),
                 };
                 outcome.unwrap_or_else(|cause| report.add_problem(format!("--{kind}: {cause}")));
             }
         }
-        for (name, system) in self.0.iter_mut().filter(|(_, system)| system.is_in_import) {
+        for (name, system) in self.by_name.iter_mut().filter(|(_, system)| system.is_in_import) {
             if system.kind == Kind::Unknown && !options.human.is_empty() {
                 system.kind = Kind::Model;
             }
@@ -95,7 +111,7 @@ impl Systems {
     }
 
     pub(super) fn have_changed(&self) -> bool {
-        self.0.values().any(System::has_changed)
+        self.by_name.values().any(System::has_changed)
     }
 
     pub(super) async fn store(&self, connection: &mut AnyConnection, study: StudyId) -> Result<()> {
@@ -103,7 +119,7 @@ impl Systems {
             connection,
             "INSERT INTO systems (id, study_id, name, kind, withheld)",
             "ON CONFLICT (study_id, name) DO UPDATE SET kind = excluded.kind WHERE systems.kind = 'unknown'",
-            &Vec::from_iter(self.0.iter().filter(|(_, system)| system.has_changed())),
+            &Vec::from_iter(self.by_name.iter().filter(|(_, system)| system.has_changed())),
             |query, (name, system)| {
                 query
                     .bind(random::id())

@@ -72,6 +72,7 @@ impl Check {
         }
         self.batch.article(&article.name, 0).language = Some(language.to_string());
         article.language = language.clone();
+        self.has_changed_summaries = true;
         if article.summaries.iter().all(|summary| summary.language != language) {
             for summary in article.summaries.iter_mut().filter(|summary| !is_determined(&summary.language)) {
                 summary.language = language.clone();
@@ -118,6 +119,7 @@ impl Check {
         stated.summaries += 1;
         stated.withheld |= matches!(entry.withheld, Some(Withheld::System | Withheld::Both));
         self.report.added.summaries += 1;
+        self.has_changed_summaries = true;
         let id = random::id();
         self.batch.add_summary(NewSummary {
             id,

@@ -40,6 +40,14 @@ async fn contradictions_are_all_reported_and_nothing_is_imported() {
 }
 
 #[tokio::test]
+async fn a_system_in_another_letter_case_is_not_taken_for_a_new_one() {
+    let test = TestDatabase::new().await;
+    import(&test.db, vec![article("1", "Sak."), summary("1", "t5", "nb")]).await;
+    let problems = attempt(&test.db, vec![summary("1", "T5", "nn")], &ImportOptions::default()).await.problems;
+    assert!(problems[0].contains("differ only in letter case"), "{problems:?}");
+}
+
+#[tokio::test]
 async fn a_summary_may_come_before_its_article() {
     let test = TestDatabase::new().await;
     import(&test.db, vec![summary("1", "t5", ""), article("1", "Sak.")]).await;
