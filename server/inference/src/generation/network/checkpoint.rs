@@ -1,5 +1,7 @@
 //! A model's configuration and weights under transformers' names, whichever kind of file holds them.
 
+use std::ops::RangeInclusive;
+
 use candle_core::Tensor;
 use rayon::prelude::*;
 use serde::de::DeserializeOwned;
@@ -11,7 +13,8 @@ use crate::files::{Error, Result, Weights};
 use crate::kernels::{Backend, Heads, Matrix, Table};
 use crate::ops::Norm;
 
-const MOST_LAYERS: usize = 1000;
+/// For the numbers of layers and heads, and a head's width. A configuration must not be able to use up the memory.
+const SIZES: RangeInclusive<usize> = 1..=1024;
 
 enum Source<'a> {
     Transformers(Weights),
@@ -56,17 +59,16 @@ impl<'a> Checkpoint<'a> {
     /// Without a `width`, the heads share the model's.
     pub fn heads(&self, queries: usize, keys: usize, width: Option<usize>) -> Result<Heads> {
         let model_width: usize = self.required(&["hidden_size", "n_embed", "d_model"])?;
-        match width.or(model_width.checked_div(queries)) {
-            Some(width) if queries > 0 && width > 0 && queries.is_multiple_of(keys) => {
-                Ok(Heads { queries, keys, width })
-            }
-            _ => Err(self.unsupported(format!("it has {queries} query heads and {keys} key heads"))),
+        let width = width.or(model_width.checked_div(queries)).unwrap_or(0);
+        if [queries, width].iter().all(|size| SIZES.contains(size)) && queries.is_multiple_of(keys) {
+            return Ok(Heads { queries, keys, width });
         }
+        Err(self.unsupported(format!("it has {queries} query heads and {keys} key heads of width {width}")))
     }
 
     pub fn layers(&self, count: &[&str], load: impl Fn(usize) -> Result<Layer> + Sync + Send) -> Result<Vec<Layer>> {
         let count: usize = self.required(count)?;
-        if !(1..=MOST_LAYERS).contains(&count) {
+        if !SIZES.contains(&count) {
             return Err(self.unsupported(format!("it has {count} layers")));
         }
         // On many cores, loading all layers at once would hold them all twice.
