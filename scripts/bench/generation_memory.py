@@ -77,7 +77,7 @@ def main() -> None:
         Path(folder, "articles.jsonl").write_text(json.dumps(row))
         subprocess.run([executable, "import", "bench", "articles.jsonl"], cwd=folder, check=True, capture_output=True)
         start = time.perf_counter()
-        options = "--model model.gguf --prompt {{article}} --max-tokens 16 --min-tokens 16".split()
+        options = ["--model", "model.gguf", "--prompt", "{{article}}", "--max-tokens", "16", "--min-tokens", "16"]
         subprocess.run([executable, "generate", "bench", *options], cwd=folder, check=True)
         seconds, size = time.perf_counter() - start, Path(folder, "model.gguf").stat().st_size
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024
