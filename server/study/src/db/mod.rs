@@ -8,7 +8,7 @@ use sqlx::migrate::{MigrateError, Migrator};
 use sqlx::{Any, AnyPool, Executor, Transaction};
 
 use crate::{Error, Result};
-pub(crate) use bulk::insert_rows;
+pub(crate) use bulk::{fetch_in, insert_rows, placeholders, run_with_values};
 
 static MIGRATOR: Migrator = sqlx::migrate!("../../migrations");
 

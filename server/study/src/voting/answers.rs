@@ -2,11 +2,12 @@
 
 use blindpair_domain::ballot::{Answer, MAX_COMMENT_CHARACTERS, Outcome, SkipReason, Ticket};
 use blindpair_domain::settings::{Mode, Settings};
-use blindpair_domain::{Check, Criterion, Fault};
+use blindpair_domain::{Check, Criterion};
 
 use super::ballots::{State, StoredBallot};
 use super::participant::Role;
 use super::visit::Visit;
+use super::vote::Vote;
 use crate::{Error, Result};
 
 const MAX_SECONDS: f64 = 366.0 * 24.0 * 3600.0;
@@ -40,13 +41,13 @@ impl Visit<'_> {
         self.count(&mut ballot).await?;
         ballot.late |= ballot.counted - was_counted;
         ballot.state = State::Voted;
-        ballot.save(self.tx).await?;
         if self.participant.role != Role::Preview {
-            self.insert_vote(&ballot, answer).await?;
+            self.changes.votes.push(self.to_vote(&ballot, answer));
         }
         self.participant.answered += 1;
         self.participant.last_ballot = Some(ballot.id);
         self.participant.last_revision = ballot.revision;
+        self.changes.store(ballot);
         Ok(Outcome::Saved)
     }
 
@@ -77,8 +78,9 @@ impl Visit<'_> {
         sqlx::query("DELETE FROM votes WHERE id = $1").bind(ballot.id).execute(&mut *self.tx).await?;
         ballot.state = State::Open;
         ballot.revision += 1;
-        ballot.save(self.tx).await?;
-        self.open = StoredBallot::open(self.tx, self.participant.evaluator_id).await?;
+        self.changes.store(ballot.clone());
+        self.open.push(ballot);
+        self.open.sort_by_key(|ballot| ballot.position);
         self.participant.answered -= 1;
         self.participant.last_ballot = None;
         Ok(Outcome::Saved)
@@ -110,7 +112,7 @@ impl Visit<'_> {
         Ok(if differs { Outcome::Superseded } else { Outcome::Saved })
     }
 
-    async fn insert_vote(&mut self, ballot: &StoredBallot, answer: &Answer) -> Result<()> {
+    fn to_vote(&self, ballot: &StoredBallot, answer: &Answer) -> Vote {
         let winner = answer.choice.winner();
         let first_question = (self.settings.mode == Mode::Stepwise).then_some(Criterion::Relevance);
         let criterion = winner.and(answer.criterion.or(first_question));
@@ -118,39 +120,8 @@ impl Visit<'_> {
             ballot.decoy.map(|_| if winner == Some(ballot.side_of_y()) { Check::Passed } else { Check::Failed });
         let on_server = (self.now - self.participant.shown_at).max(0) as f64 / 1000.0;
         let seconds = answer.seconds.filter(|seconds| (0.0..MAX_SECONDS).contains(seconds)).unwrap_or(on_server);
-        let [a, b] = ballot.summaries();
-        let inserted = sqlx::query(
-            "INSERT INTO votes (id, study_id, evaluator_id, article_id, system_a, system_b, prompt_a, prompt_b, language,
-                                summary_a, summary_b, choice, criterion, faults_a, faults_b, comment, seconds, voted_at,
-                                attention_check, simulated)
-             SELECT $1, a.study_id, $2, $3, a.system_id, b.system_id, a.prompt, b.prompt, a.language,
-                    a.id, b.id, $6, $7, $8, $9, $10, $11, $12, $13, $14
-             FROM summaries a, summaries b WHERE a.id = $4 AND b.id = $5",
-        )
-        .bind(ballot.id)
-        .bind(self.participant.evaluator_id)
-        .bind(ballot.pair.article_id)
-        .bind(a)
-        .bind(b)
-        .bind(answer.choice.as_str())
-        .bind(criterion.map(Criterion::as_str))
-        .bind(distinct_tags(&answer.faults_a))
-        .bind(distinct_tags(&answer.faults_b))
-        // PostgreSQL cannot store NUL.
-        .bind(answer.comment.replace("\r\n", "\n").replace('\0', "\u{fffd}").trim())
-        .bind(seconds)
-        .bind(self.now)
-        .bind(check.map(Check::as_str))
-        .bind(i64::from(self.participant.role == Role::Simulated))
-        .execute(&mut *self.tx)
-        .await?;
-        match inserted.rows_affected() {
-            1 => Ok(()),
-            _ => Err(sqlx::Error::RowNotFound.into()),
-        }
+        let simulated = self.participant.role == Role::Simulated;
+        let answer = Answer { criterion, seconds: Some(seconds), ..answer.clone() };
+        Vote { ballot: ballot.clone(), answer, check, simulated, voted_at: self.now }
     }
-}
-
-fn distinct_tags(faults: &[Fault]) -> String {
-    Fault::join(&Vec::from_iter(Fault::ALL.iter().copied().filter(|fault| faults.contains(fault))))
 }

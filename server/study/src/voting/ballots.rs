@@ -5,6 +5,7 @@ use blindpair_domain::{BallotId, keyword_enum};
 use sqlx::AnyConnection;
 
 use crate::Result;
+use crate::db::{fetch_in, insert_rows};
 
 keyword_enum! {
     State { Open = "open", Voted = "voted", Skipped = "skipped", Void = "void" }
@@ -24,6 +25,8 @@ pub(super) struct Pair {
 #[derive(Debug, Clone, sqlx::FromRow)]
 pub(super) struct StoredBallot {
     pub id: i64,
+    pub evaluator_id: i64,
+    pub position: i64,
     #[sqlx(flatten)]
     pub pair: Pair,
     pub active: i64,
@@ -39,59 +42,52 @@ pub(super) struct StoredBallot {
 
 macro_rules! select_ballots {
     ($condition:literal) => {
-        sqlx::query_as(concat!(
-            "SELECT b.id, b.pair_id, b.article_id, p.summary_x, p.summary_y, p.system_x, p.system_y, p.active,
-                    b.x_first, b.decoy, b.state, b.skip_reason, b.counted, b.late, b.revision
-             FROM ballots b JOIN pairs p ON p.id = b.pair_id WHERE b.evaluator_id = $1 AND ",
+        concat!(
+            "SELECT b.*, p.summary_x, p.summary_y, p.system_x, p.system_y, p.active
+             FROM ballots b JOIN pairs p ON p.id = b.pair_id WHERE ",
             $condition
-        ))
+        )
     };
 }
 
 impl StoredBallot {
-    /// The evaluator's unanswered ballots, the current one first.
-    pub async fn open(tx: &mut AnyConnection, evaluator: i64) -> Result<Vec<Self>> {
-        Ok(select_ballots!("b.state = 'open' ORDER BY b.position").bind(evaluator).fetch_all(tx).await?)
+    /// These evaluators' unanswered ballots, each one's current ballot before their others.
+    pub async fn open(tx: &mut AnyConnection, evaluators: &[i64]) -> Result<Vec<Self>> {
+        fetch_in(
+            tx,
+            [select_ballots!("b.state = 'open' AND b.evaluator_id"), "ORDER BY b.evaluator_id, b.position"],
+            evaluators,
+        )
+        .await
     }
 
     pub async fn counted(tx: &mut AnyConnection, evaluator: i64) -> Result<Vec<Self>> {
-        Ok(select_ballots!("b.counted = 1").bind(evaluator).fetch_all(tx).await?)
+        let query = sqlx::query_as(select_ballots!("b.evaluator_id = $1 AND b.counted = 1"));
+        Ok(query.bind(evaluator).fetch_all(tx).await?)
     }
 
     /// Finds nothing for another evaluator's ballot.
     pub async fn find(tx: &mut AnyConnection, evaluator: i64, id: BallotId) -> Result<Option<Self>> {
-        Ok(select_ballots!("b.id = $2").bind(evaluator).bind(id.0).fetch_optional(tx).await?)
+        let query = sqlx::query_as(select_ballots!("b.evaluator_id = $1 AND b.id = $2"));
+        Ok(query.bind(evaluator).bind(id.0).fetch_optional(tx).await?)
     }
 
-    pub async fn insert(&self, tx: &mut AnyConnection, evaluator: i64, position: i64) -> Result<()> {
-        sqlx::query(
-            "INSERT INTO ballots (id, evaluator_id, article_id, position, pair_id, x_first, decoy, state, counted)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, 'open', $8)",
+    pub async fn save(tx: &mut AnyConnection, ballots: &[Self]) -> Result<()> {
+        insert_rows(
+            tx,
+            "INSERT INTO ballots (id, evaluator_id, article_id, position, pair_id, x_first, decoy,
+                                  state, skip_reason, counted, late, revision)",
+            "ON CONFLICT (id) DO UPDATE SET state = excluded.state, skip_reason = excluded.skip_reason,
+                 counted = excluded.counted, late = excluded.late, revision = excluded.revision",
+            ballots,
+            |query, ballot| {
+                let query =
+                    query.bind(ballot.id).bind(ballot.evaluator_id).bind(ballot.pair.article_id).bind(ballot.position);
+                let query =
+                    query.bind(ballot.pair.pair_id).bind(ballot.x_first).bind(ballot.decoy).bind(ballot.state.as_str());
+                query.bind(&ballot.skip_reason).bind(ballot.counted).bind(ballot.late).bind(ballot.revision)
+            },
         )
-        .bind(self.id)
-        .bind(evaluator)
-        .bind(self.pair.article_id)
-        .bind(position)
-        .bind(self.pair.pair_id)
-        .bind(self.x_first)
-        .bind(self.decoy)
-        .bind(self.counted)
-        .execute(tx)
-        .await?;
-        Ok(())
-    }
-
-    pub async fn save(&self, tx: &mut AnyConnection) -> Result<()> {
-        sqlx::query(
-            "UPDATE ballots SET state = $2, skip_reason = $3, counted = $4, late = $5, revision = $6 WHERE id = $1",
-        )
-        .bind(self.id)
-        .bind(self.state.as_str())
-        .bind(&self.skip_reason)
-        .bind(self.counted)
-        .bind(self.late)
-        .bind(self.revision)
-        .execute(tx)
         .await?;
         Ok(())
     }

@@ -30,7 +30,7 @@ struct Contender {
 }
 
 impl Visit<'_> {
-    /// Stores a new ballot, if there is a pair left for this evaluator.
+    /// A new ballot, if there is a pair left for this evaluator.
     pub(super) async fn deal(&mut self) -> Result<Option<StoredBallot>> {
         let Some(pair) = self.choose_pair().await? else { return Ok(None) };
         let decoy = if self.is_check_due() { self.find_decoy(&pair).await? } else { None };
@@ -41,6 +41,8 @@ impl Visit<'_> {
         let chance = (1.0 / (1.0 + (SIDE_PULL * pull as f64).exp())).clamp(1.0 - SUREST_DRAW, SUREST_DRAW);
         let mut ballot = StoredBallot {
             id: random::id(),
+            evaluator_id: self.participant.evaluator_id,
+            position: self.participant.dealt + 1,
             pair,
             active: 1,
             x_first: rand::random_bool(chance).into(),
@@ -56,7 +58,7 @@ impl Visit<'_> {
         }
         self.count(&mut ballot).await?;
         self.participant.dealt += 1;
-        ballot.insert(self.tx, self.participant.evaluator_id, self.participant.dealt).await?;
+        self.changes.store(ballot.clone());
         Ok(Some(ballot))
     }
 
@@ -87,13 +89,15 @@ impl Visit<'_> {
 
     /// Looks at a few of the model's least used pairs alone, so the work does not grow with the study.
     async fn best_pair(&mut self, model: &Exposure, uses: RangeInclusive<i64>) -> Result<Option<Pair>> {
+        // A visit deals two ballots at most, and the first is not in the table yet.
+        let last_dealt = self.open.last().map_or(0, |ballot| ballot.pair.article_id);
         let mut contenders: Vec<Contender> = Vec::new();
         for language in model.languages.split(' ').filter(|language| self.participant.reads(language)) {
             let found = sqlx::query_as(
                 "SELECT id AS pair_id, article_id, summary_x, summary_y, system_x, system_y, uses,
                         (SELECT CAST(SUM(q.uses) AS BIGINT) FROM pairs q WHERE q.article_id = p.article_id) AS article_uses
                  FROM pairs p
-                 WHERE system_x = $1 AND language = $2 AND active = 1 AND uses BETWEEN $3 AND $4
+                 WHERE system_x = $1 AND language = $2 AND active = 1 AND uses BETWEEN $3 AND $4 AND article_id <> $6
                    AND NOT EXISTS (SELECT 1 FROM ballots b WHERE b.evaluator_id = $5 AND b.article_id = p.article_id)
                  ORDER BY uses, shuffle LIMIT 12",
             )
@@ -102,6 +106,7 @@ impl Visit<'_> {
             .bind(uses.start())
             .bind(uses.end())
             .bind(self.participant.evaluator_id)
+            .bind(last_dealt)
             .fetch_all(&mut *self.tx)
             .await?;
             contenders.extend(found);

@@ -6,6 +6,7 @@ use blindpair_domain::StudyId;
 use sqlx::AnyConnection;
 
 use super::ballots::StoredBallot;
+use crate::db::run_with_values;
 use crate::{Result, random};
 
 /// A row of `exposures`, whose migration explains the fields.
@@ -32,16 +33,13 @@ impl Ledger {
     }
 
     pub async fn save(self, tx: &mut AnyConnection) -> Result<()> {
-        for system in self.0.into_values().filter(|system| system.changed) {
-            sqlx::query("UPDATE exposures SET uses = $2, lean = $3, covered = $4, repeated = $5 WHERE system_id = $1")
-                .bind(system.system_id)
-                .bind(system.uses)
-                .bind(system.lean)
-                .bind(system.covered)
-                .bind(system.repeated)
-                .execute(&mut *tx)
-                .await?;
-        }
+        let changed = Vec::from_iter(self.0.into_values().filter(|system| system.changed));
+        let update =
+            "UPDATE exposures SET uses = column2, lean = column3, covered = column4, repeated = column5 FROM (";
+        run_with_values(tx, [update, ") new WHERE system_id = column1"], 5, &changed, |query, new| {
+            query.bind(new.system_id).bind(new.uses).bind(new.lean).bind(new.covered).bind(new.repeated)
+        })
+        .await?;
         Ok(())
     }
 
@@ -99,10 +97,11 @@ impl Ledger {
         .fetch_all(&mut *tx)
         .await?;
         for evaluator in absent {
-            for mut ballot in StoredBallot::open(tx, evaluator).await? {
-                self.count(tx, &mut ballot, false).await?;
-                ballot.save(tx).await?;
+            let mut ballots = StoredBallot::open(tx, &[evaluator]).await?;
+            for ballot in &mut ballots {
+                self.count(tx, ballot, false).await?;
             }
+            StoredBallot::save(tx, &ballots).await?;
         }
         Ok(())
     }

@@ -10,10 +10,12 @@ mod enrolment;
 mod ledger;
 mod links;
 mod participant;
+mod round;
 mod simulation;
 mod station;
 mod texts;
 mod visit;
+mod vote;
 
 pub use admission::{Booth, Evaluator, Refusal};
 pub use links::{Invitation, invite, preview, revoke};

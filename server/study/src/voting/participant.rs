@@ -1,10 +1,11 @@
 //! Where an evaluator stands in a study.
 
 use blindpair_domain::ballot::Ticket;
-use blindpair_domain::{EvaluatorId, keyword_enum};
+use blindpair_domain::keyword_enum;
 use sqlx::AnyConnection;
 
 use crate::Result;
+use crate::db::{fetch_in, run_with_values};
 
 keyword_enum! {
     Role {
@@ -33,24 +34,18 @@ pub(super) struct Participant {
 }
 
 impl Participant {
-    pub async fn load(tx: &mut AnyConnection, id: EvaluatorId) -> Result<Option<Self>> {
-        Ok(sqlx::query_as("SELECT * FROM participants WHERE evaluator_id = $1").bind(id.0).fetch_optional(tx).await?)
+    pub async fn load(tx: &mut AnyConnection, evaluators: &[i64]) -> Result<Vec<Self>> {
+        fetch_in(tx, ["SELECT * FROM participants WHERE evaluator_id", ""], evaluators).await
     }
 
-    pub async fn save(&self, tx: &mut AnyConnection) -> Result<()> {
-        sqlx::query(
-            "UPDATE participants SET dealt = $2, answered = $3, lean = $4, last_ballot = $5, last_revision = $6,
-             shown_at = $7, held_until = $8 WHERE evaluator_id = $1",
-        )
-        .bind(self.evaluator_id)
-        .bind(self.dealt)
-        .bind(self.answered)
-        .bind(self.lean)
-        .bind(self.last_ballot)
-        .bind(self.last_revision)
-        .bind(self.shown_at)
-        .bind(self.held_until)
-        .execute(tx)
+    pub async fn save(tx: &mut AnyConnection, participants: &[Self]) -> Result<()> {
+        let update =
+            "UPDATE participants SET dealt = column2, answered = column3, lean = column4, last_ballot = column5,
+                      last_revision = column6, shown_at = column7, held_until = column8 FROM (";
+        run_with_values(tx, [update, ") new WHERE evaluator_id = column1"], 8, participants, |query, new| {
+            let query = query.bind(new.evaluator_id).bind(new.dealt).bind(new.answered).bind(new.lean);
+            query.bind(new.last_ballot).bind(new.last_revision).bind(new.shown_at).bind(new.held_until)
+        })
         .await?;
         Ok(())
     }

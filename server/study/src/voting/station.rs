@@ -1,21 +1,19 @@
 //! Serves a study's waiting visits in one transaction, so that they share the lock and the wait for the disk.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use blindpair_domain::StudyId;
 use tokio::sync::oneshot;
 
 use super::admission::{Booth, Evaluator};
-use super::answers;
-use super::ledger::Ledger;
-use super::visit::{self, Action, Reply, Request};
-use crate::db::now;
-use crate::{Db, Error, Result, Study};
+use super::visit::{Action, Reply, Request};
+use super::{answers, round};
+use crate::{Db, Result};
 
 /// Bounds how long one transaction keeps other writers waiting.
-const VISITS_PER_COMMIT: usize = 64;
+const VISITS_PER_COMMIT: usize = 32;
 
 struct Waiting {
     request: Request,
@@ -74,40 +72,28 @@ impl Station {
             queues.remove(&study);
             return None;
         }
-        Some(queue.drain(..queue.len().min(VISITS_PER_COMMIT)).collect())
+        let mut evaluators = HashSet::new();
+        let joins = |waiting: &mut Waiting| {
+            evaluators.len() < VISITS_PER_COMMIT && evaluators.insert(waiting.request.evaluator)
+        };
+        Some(queue.extract_if(.., joins).collect())
     }
 }
 
 async fn serve_batch(db: Db, study: StudyId, batch: Vec<Waiting>) {
-    match commit_visits(&db, study, &batch).await {
+    let (requests, senders): (Vec<_>, Vec<_>) =
+        batch.into_iter().map(|waiting| (waiting.request, waiting.reply)).unzip();
+    match round::commit(&db, study, &requests).await {
         Ok(replies) => {
-            for (waiting, reply) in batch.into_iter().zip(replies) {
-                _ = waiting.reply.send(reply);
+            for (sender, reply) in senders.into_iter().zip(replies) {
+                _ = sender.send(reply);
             }
         }
         Err(error) => {
             let cause = Arc::new(error);
-            for waiting in batch {
-                _ = waiting.reply.send(Err(sqlx::Error::AnyDriverError(Box::new(cause.clone())).into()));
+            for sender in senders {
+                _ = sender.send(Err(sqlx::Error::AnyDriverError(Box::new(cause.clone())).into()));
             }
         }
     }
-}
-
-/// A refusal concerns one visit, and comes before it has written anything. A database error undoes them all.
-async fn commit_visits(db: &Db, study: StudyId, batch: &[Waiting]) -> Result<Vec<Result<Reply>>> {
-    let (mut tx, study) = Study::lock(db, study).await?;
-    let now = now();
-    let mut ledger = Ledger::load(&mut tx, study.id).await?;
-    ledger.release_expired(&mut tx, study.id, now).await?;
-    let mut replies = Vec::with_capacity(batch.len());
-    for waiting in batch {
-        match visit::serve(&mut tx, &mut ledger, &study, &waiting.request, now).await {
-            Err(error @ Error::Database(_)) => return Err(error),
-            reply => replies.push(reply),
-        }
-    }
-    ledger.save(&mut tx).await?;
-    tx.commit().await?;
-    Ok(replies)
 }

@@ -1,15 +1,16 @@
 //! One request of one evaluator, under the study's lock: what they sent, then what they see next.
 
+use blindpair_domain::EvaluatorId;
 use blindpair_domain::ballot::{Answer, Outcome, SkipReason, Ticket};
 use blindpair_domain::settings::Settings;
-use blindpair_domain::{EvaluatorId, StudyState};
 use sqlx::AnyConnection;
 
 use super::ballots::{State, StoredBallot};
 use super::ledger::Ledger;
-use super::participant::{Participant, Role};
+use super::participant::Participant;
+use super::round::Changes;
 use super::texts::Dealt;
-use crate::{Result, Study};
+use crate::Result;
 
 /// Until their first vote an evaluator holds pairs only this long, so that idle visitors cannot tie them all up.
 const FIRST_HOLD_MINUTES: u32 = 5;
@@ -34,7 +35,7 @@ pub struct Reply {
 }
 
 impl Reply {
-    fn without_evaluator(outcome: Outcome) -> Self {
+    pub(super) fn without_evaluator(outcome: Outcome) -> Self {
         Self { outcome, ballots: Vec::new(), answered: 0, undo: None }
     }
 }
@@ -49,6 +50,7 @@ pub(super) struct Request {
 pub(super) struct Visit<'a> {
     pub tx: &'a mut AnyConnection,
     pub ledger: &'a mut Ledger,
+    pub changes: &'a mut Changes,
     pub settings: &'a Settings,
     pub is_open: bool,
     pub participant: Participant,
@@ -57,20 +59,8 @@ pub(super) struct Visit<'a> {
     pub now: i64,
 }
 
-pub(super) async fn serve(
-    tx: &mut AnyConnection,
-    ledger: &mut Ledger,
-    study: &Study,
-    request: &Request,
-    now: i64,
-) -> Result<Reply> {
-    let Some(participant) = Participant::load(tx, request.evaluator).await? else {
-        return Ok(Reply::without_evaluator(Outcome::Superseded));
-    };
-    let before = participant.clone();
-    let open = StoredBallot::open(tx, participant.evaluator_id).await?;
-    let is_open = study.state == StudyState::Open || participant.role == Role::Preview;
-    let mut visit = Visit { tx, ledger, settings: &study.settings, is_open, participant, open, now };
+pub(super) async fn serve(mut visit: Visit<'_>, request: &Request) -> Result<Reply> {
+    let before = visit.participant.clone();
     let was_current = visit.open.first().map(|ballot| ballot.id);
 
     let outcome = match &request.action {
@@ -80,7 +70,7 @@ pub(super) async fn serve(
         Action::Undo(ticket) => visit.undo(*ticket).await?,
         Action::Withdraw => return visit.withdraw().await.map(Reply::without_evaluator),
     };
-    if is_open {
+    if visit.is_open {
         visit.void_withheld().await?;
         visit.top_up(request.ballots).await?;
     }
@@ -88,7 +78,7 @@ pub(super) async fn serve(
         visit.start_clock();
     }
     if visit.participant != before {
-        visit.participant.save(visit.tx).await?;
+        visit.changes.participants.push(visit.participant.clone());
     }
     Ok(visit.reply(outcome, request.ballots))
 }
@@ -108,7 +98,8 @@ impl Visit<'_> {
             self.participant.lean -= ballot.lean();
         }
         self.ledger.count(self.tx, &mut ballot, false).await?;
-        ballot.save(self.tx).await
+        self.changes.store(ballot);
+        Ok(())
     }
 
     async fn top_up(&mut self, ballots: usize) -> Result<()> {
