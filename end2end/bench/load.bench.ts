@@ -13,7 +13,7 @@ const SECONDS = 5;
 /** All the scripted evaluators come from one address. */
 const serve = (product: Product): Promise<void> => product.serve("serve", "--evaluators-per-address", "1000000");
 
-async function medianOfThree(label: string, run: () => Promise<Load>): Promise<Omit<Load, "cycles">> {
+async function medianOfThree(label: string, run: () => Promise<Load>): Promise<Load> {
   const runs = [await run(), await run(), await run()];
   const [perSecond, p99] = [median(runs.map((run) => run.perSecond)), median(runs.map((run) => run.p99))];
   printRow(label, perSecond, p99);
