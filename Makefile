@@ -1,7 +1,8 @@
 CARGO := scripts/with-rust cargo
 TARGET := $(or $(CARGO_TARGET_DIR),$(CURDIR)/target)
-TOOLS := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/blindpair
+AREAS := voting results files console scoring generation
 NODE_MODULES := end2end/node_modules/.package-lock.json
+MYPY := mypy --strict --ignore-missing-imports --allow-subclassing-any
 IGNORED := $(CARGO) test --locked --workspace -- --ignored --test-threads 1
 
 .PHONY: demo test lint test-postgres test-slow test-install bench dist build release browser reference
@@ -21,7 +22,7 @@ lint: $(NODE_MODULES)
 	$(CARGO) clippy --locked --package blindpair-islands --features hydrate --target wasm32-unknown-unknown -- --deny warnings
 	cd end2end && npm run lint
 	scripts/with-python lint scripts/requirements-lint.txt -- \
-		sh -c 'ruff check scripts && ruff format --check scripts && mypy'
+		sh -c 'ruff check scripts && ruff format --check scripts && $(MYPY) scripts/bench && $(MYPY) scripts/fixtures'
 
 # The Rust tests again on PostgreSQL, then the faults that need it. Debian or Ubuntu.
 test-postgres:
@@ -31,13 +32,17 @@ test-postgres:
 
 # Real models, real data and faults.
 test-slow: reference build browser
-	scripts/install-debian sqlite3
-	$(IGNORED) --skip postgres_only
+	scripts/install-debian sqlite3 texlive-latex-recommended
+	scripts/with-llama $(IGNORED) --skip postgres_only
 	cd end2end && BLINDPAIR=$(TARGET)/debug/blindpair npm run test:reference
 
 # Installs the last commit with the machine's own Rust, and runs a study with the result.
 test-install: reference
 	CARGO_TARGET_DIR=$(TARGET)/install scripts/test-install
+
+# The figures of docs/performance.md. For example: make bench AREAS=voting
+bench: reference release browser
+	scripts/bench/run $(TARGET)/release/blindpair $(AREAS)
 
 # target/blindpair-VERSION-SYSTEM.tar.gz, with the executable, shell completions and licences.
 dist: release

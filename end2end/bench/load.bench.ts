@@ -1,5 +1,7 @@
 // What the server can take, with durable commits, beside Pearmut.
-import { appendFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { appendFileSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { expect, test } from "../support/fixtures";
 import type { Product } from "../support/product";
@@ -83,11 +85,12 @@ test("54,000 articles and a million votes", async ({ product }) => {
     appendFileSync(file, own.map((row) => `${JSON.stringify({ ...row, article_id: `n${n}` })}\n`).join(""));
   }
   product.run("import", "large", file);
+  product.run("open", "large");
+  const history = readFileSync(join(import.meta.dirname, "history.sql"));
+  execFileSync("sqlite3", ["-bail", join(product.folder, "blindpair.db")], { input: history });
   await serve(product);
   const [small, large] = ["norsumm", "large"].map((study) => blindpairEvaluators(product.run("open", study).trim()));
-  const before = await medianOfThree("30 articles, few votes", () => runLoad(small, 16, SECONDS));
-  const fill = await runLoad(large, 1000, Infinity, 1_000_000);
-  printRow("1,000 evaluators casting the million", fill.perSecond, fill.p99);
+  const before = await medianOfThree("30 articles, no votes yet", () => runLoad(small, 16, SECONDS));
   const after = await medianOfThree("54,000 articles, a million votes", () => runLoad(large, 16, SECONDS));
   expect.soft(after.perSecond / before.perSecond).toBeGreaterThanOrEqual(0.8);
 });

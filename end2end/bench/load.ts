@@ -61,16 +61,11 @@ export function pearmutEvaluators(url: string): Evaluators {
   return { site: new URL(url), join };
 }
 
-/** Keeps this many evaluators voting until either limit. One who runs out of pairs is replaced. Any error throws. */
-export async function runLoad(
-  evaluators: Evaluators,
-  count: number,
-  seconds: number,
-  mostCycles = Infinity,
-): Promise<Load> {
+/** Keeps this many evaluators voting for a while. One who runs out of pairs is replaced. Any error throws. */
+export async function runLoad(evaluators: Evaluators, count: number, seconds: number): Promise<Load> {
   const times: number[] = [];
   const started = performance.now();
-  const goesOn = (): boolean => performance.now() < started + 1000 * seconds && times.length < mostCycles;
+  const goesOn = (): boolean => performance.now() < started + 1000 * seconds;
   const seat = async (): Promise<void> => {
     const connection = new Connection(evaluators.site);
     for (let cycle = await evaluators.join(connection); cycle && goesOn();) {

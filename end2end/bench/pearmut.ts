@@ -8,9 +8,6 @@ import type { Product } from "../support/product";
 import { exported } from "../support/study";
 import { untilAnswering } from "./measure";
 
-/** The `bin` folder of a Python 3.12 environment that has Pearmut. */
-const programs = process.env.PEARMUT_BIN ?? "";
-
 export const USERS = 64;
 
 /** Pearmut, serving each of its users NorSumm's 75 outputs beside a person's summary. */
@@ -31,14 +28,14 @@ export class Pearmut {
     const campaign = { campaign_id: "norsumm", info: { assignment: "task-based", protocol: "DA", users } };
     const cwd = mkdtempSync(join(norsumm.folder, "pearmut-"));
     await writeFile(join(cwd, "campaign.json"), JSON.stringify({ ...campaign, data: users.map(() => items) }));
-    execFileSync(join(programs, "pearmut"), ["add", "campaign.json"], { cwd });
+    execFileSync("pearmut", ["add", "campaign.json"], { cwd });
 
     const pearmut = new Pearmut();
     const port = await freePort();
     const started = performance.now();
     // Its own command would listen on every address.
     const args = ["pearmut.app:app", "--host", "127.0.0.1", "--port", String(port), "--log-level", "error"];
-    pearmut.server = spawn(join(programs, "uvicorn"), args, { cwd, stdio: "ignore" });
+    pearmut.server = spawn("uvicorn", args, { cwd, stdio: "ignore" });
     pearmut.url = `http://127.0.0.1:${port}`;
     await untilAnswering(pearmut.url);
     pearmut.startSeconds = (performance.now() - started) / 1000;

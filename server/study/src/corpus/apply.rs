@@ -7,7 +7,7 @@ use sqlx::{AnyConnection, AssertSqlSafe};
 
 use super::batch::Batch;
 use crate::backup::is_sqlite;
-use crate::db::{insert_rows, now};
+use crate::db::{insert_rows, now, placeholders};
 use crate::{Result, random};
 
 const NAMES_PER_QUERY: usize = 100;
@@ -191,8 +191,8 @@ fn numbered<T>(rows: &[T]) -> Vec<(i64, &T)> {
 async fn ids(tx: &mut AnyConnection, table: &'static str, study: StudyId, names: BTreeSet<&String>) -> Result<Ids> {
     let mut ids = Ids::new();
     for names in Vec::from_iter(names).chunks(NAMES_PER_QUERY) {
-        let placeholders: Vec<String> = (0..names.len()).map(|index| format!("${}", index + 2)).collect();
-        let sql = format!("SELECT name, id FROM {table} WHERE study_id = $1 AND name IN ({})", placeholders.join(", "));
+        let sql =
+            format!("SELECT name, id FROM {table} WHERE study_id = $1 AND name IN ({})", placeholders(2, names.len()));
         let query = sqlx::query_as::<_, (String, i64)>(AssertSqlSafe(sql)).bind(study.0);
         ids.extend(names.iter().fold(query, |query, name| query.bind(*name)).fetch_all(&mut *tx).await?);
     }
