@@ -30,9 +30,18 @@ pub(super) fn recognise(sheet: &Sheet) -> Option<(Shape, Vec<Role>)> {
         fields.retain(|&column| crate::roles::holds_prose(&sheet.samples[column]));
     }
     if let [left, right] = fields[..] {
+        let [left, right] =
+            if are_reversed(&sheet.columns[left], &sheet.columns[right]) { [right, left] } else { [left, right] };
         (roles[left], roles[right]) = (Role::SystemA, Role::SystemB);
     }
     (!fields.is_empty()).then_some((Shape::LabelStudio, roles))
+}
+
+/// Names such as `answer2` and `answer1` tell the sides better than the order of the keys does.
+fn are_reversed(first: &str, second: &str) -> bool {
+    let [first, second] = [first, second].map(|name| keyword(name).replace("left", "1").replace("right", "2"));
+    let differences = first.chars().zip(second.chars()).filter(|(a, b)| a != b).count();
+    first.len() == second.len() && differences == 1 && first > second
 }
 
 fn sides(reading: &Reading) -> [String; 2] {

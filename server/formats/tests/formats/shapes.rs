@@ -144,6 +144,12 @@ fn label_studios_fields_are_the_systems_and_a_skip_is_no_vote() {
 }
 
 #[test]
+fn label_studios_numbered_fields_keep_their_sides_in_any_order() {
+    let read = read("export.json", LABEL_STUDIO.replace("old", "answer2").replace("new", "answer1"));
+    assert_eq!(outcomes(&read), [("answer1", "answer2", B)]);
+}
+
+#[test]
 fn best_and_worst_choices_rank_every_pair() {
     let expected = [("x", "y", B), ("x", "z", A), ("y", "z", A), ("x", "y", Tie), ("x", "z", A), ("y", "z", A)];
     assert_eq!(outcomes(&read("bbc.json", BEST_WORST)), expected);
