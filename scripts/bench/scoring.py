@@ -6,7 +6,6 @@ computation alone, with the model already loaded.
 
 import argparse
 import csv
-import io
 import json
 import os
 import random
@@ -106,9 +105,9 @@ def score(blindpair: Path, articles: list[Article], metric: str, *options: str, 
         # GNU time, because a child of this process would start its count at this process's size.
         measured = ["time", "-f", "%M", *command, "score", "s", "--metric", metric, *options]
         seconds, done = timed(lambda: subprocess.run(measured, check=True, capture_output=True, text=True))
-        table = subprocess.check_output([*command, "export", "s", "scores"], text=True)
+        table = subprocess.check_output([*command, "export", "s", "scores", "--format", "jsonl"], text=True)
     name = "rougeLsum" if metric == "rouge" else metric.split(":")[0]
-    found = [row for row in csv.DictReader(io.StringIO(table)) if row["metric"] == name]
+    found = [row for row in map(json.loads, table.splitlines()) if row["metric"] == name]
     scores = {(row["article_id"], row["system"]): float(row["value"]) for row in found}
     return Run(seconds, int(done.stderr.split()[-1]) / 1024, scores)
 
