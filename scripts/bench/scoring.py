@@ -288,12 +288,12 @@ def main() -> None:
     arguments = parser.parse_args()
     torch.set_num_threads(len(os.sched_getaffinity(0)))
     articles = norsumm(arguments.data)
-    embedded, entailed = in_sentences(articles[:20], 3), in_sentences(articles[:6], 1)
+    embedded, entailed = in_sentences(articles[:20], 3), in_sentences(articles[:2], 1)
     works: dict[str, tuple[str, list[Article], Callable[[list[Article]], Peer]]] = {
         "bertscore": ("bertscore", articles, bertscore),
         "mpnet": ("summac-emb", embedded, embedding),
         "deberta": (f"summac-ent:{DEBERTA}", entailed, lambda some: entailment(some, DEBERTA)),
-        "xlm-r": ("summac-ent", entailed[:3], lambda some: entailment(some, XLM_R)),
+        "xlm-r": ("summac-ent", entailed[:1], lambda some: entailment(some, XLM_R)),
     }
     print("| Work | Peer: default; best batch | f32 | Ratio | GFLOP/s (of peak) ", end="")
     print("| int8 | Ratio to best | Pearson with f32 | ONNX Runtime int8 | Memory |\n" + "|---" * 10 + "|")
