@@ -4,6 +4,7 @@ import argparse
 import json
 import random
 import re
+import resource
 import statistics
 import subprocess
 import tempfile
@@ -138,6 +139,7 @@ def main() -> None:
             with step("Delete the study", steps):
                 client.post(f"{study}/delete", data={"name": "large"}).raise_for_status()
     print("", *steps, sep="\n")
+    print(f"\nThe server's peak memory: {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss >> 10} MiB")
     if not is_quick:
         raise SystemExit(f"a page took {TARGET_MS} ms or more")
 
