@@ -262,7 +262,7 @@ def compare(blindpair: Path, metric: str, articles: list[Article], peer: Peer, o
     difference = max(abs(exact.scores[key] - value) for key, value in expected.items())
     assert difference < 1e-3, f"{metric} is {difference} away from the peer"
     # Empty outputs score 0 in both, which would flatter the correlation.
-    pearson = np.corrcoef([[run.scores[key] for key in expected if expected[key]] for run in [exact, rough]])[0, 1]
+    both = [[run.scores[key] for key in expected if expected[key]] for run in [exact, rough]]
     tokens, work = gigaflop(peer)
     cells = [
         f"{metric}, {tokens:,} tokens",
@@ -272,7 +272,7 @@ def compare(blindpair: Path, metric: str, articles: list[Article], peer: Peer, o
         f"{work / exact.seconds:.0f} ({work / exact.seconds / peak():.0%})",
         f"{rough.seconds:.1f} s",
         f"{best / rough.seconds:.2f}",
-        f"{pearson:.4f}",
+        f"{np.corrcoef(both)[0, 1]:.4f}" if len(both[0]) >= 20 else "too few scores",
         f"{onnx_int8_seconds(peer):.1f} s" if onnx else "",
         f"{exact.mebibytes:.0f} MiB",
     ]
