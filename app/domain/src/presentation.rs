@@ -73,7 +73,7 @@ fn without_number(line: &str) -> Option<&str> {
     ((1..=2).contains(&digits) && !rest.starts_with(char::is_lowercase)).then_some(rest)
 }
 
-fn ends_in_pause(text: &str) -> bool {
+pub fn ends_in_pause(text: &str) -> bool {
     text.trim_end_matches(|c| DOUBLE_QUOTES.contains(&c) || CLOSERS.contains(&c)).ends_with(PAUSES)
 }
 

@@ -7,7 +7,7 @@ use super::frame::{Instructions, Passage, Sheet, Venue};
 pub fn AboutPage(venue: Venue, personal_link: String) -> impl IntoView {
     let Venue { text, settings, .. } = venue.clone();
     view! {
-        <Sheet venue=venue.clone()>
+        <Sheet venue=venue.clone() switch_to=venue.to("about?")>
             <Instructions venue=venue.clone() />
             <p><a class="button primary" href=venue.to("ballot")>{text.back_to_pairs}</a></p>
             <Passage heading=text.contact text=settings.contact.clone() />

@@ -38,7 +38,7 @@ pub fn BallotPage(
                     <details class="menu" name="panel">
                         <summary>{text.menu}</summary>
                         <div class="panel">
-                            <LanguageSwitch text />
+                            <LanguageSwitch text switch_to=venue.to("ballot?") />
                             <label class="option scripted">
                                 <input type="checkbox" data-shortcuts="" checked />
                                 {text.use_shortcuts}

@@ -35,17 +35,18 @@ impl Venue {
 pub(super) fn Sheet(
     venue: Venue,
     #[prop(optional)] heading: Option<&'static str>,
-    /// What the language links must keep of the address, such as `&participant=…`.
+    /// Where the language links lead, up to their own parameter. By default it is the study's link.
     #[prop(optional)]
-    query: String,
+    switch_to: Option<String>,
     children: Children,
 ) -> impl IntoView {
+    let switch_to = switch_to.unwrap_or_else(|| format!("{}?", venue.path));
     let title = heading.map_or_else(|| venue.title(), str::to_owned);
     view! {
         <Document title=title.clone() stylesheet=Stylesheet::Evaluator lang=venue.text.tag>
             <div class="sheet">
                 <header>
-                    <LanguageSwitch text=venue.text query />
+                    <LanguageSwitch text=venue.text switch_to />
                     <PreviewNote venue />
                 </header>
                 <main>
@@ -59,11 +60,11 @@ pub(super) fn Sheet(
 }
 
 #[component]
-pub(super) fn LanguageSwitch(text: &'static Messages, #[prop(optional)] query: String) -> impl IntoView {
+pub(super) fn LanguageSwitch(text: &'static Messages, switch_to: String) -> impl IntoView {
     let link = |locale: Locale| {
         let Messages { tag, own_name, .. } = *locale.messages();
         let current = (tag == text.tag).then_some("true");
-        view! { <a href=format!("?lang={tag}{query}") lang=tag aria-current=current>{own_name}</a> }
+        view! { <a href=format!("{switch_to}lang={tag}") lang=tag aria-current=current>{own_name}</a> }
     };
     view! { <nav class="languages" aria-label=text.page_language>{Locale::ALL.map(link)}</nav> }
 }
@@ -72,7 +73,7 @@ pub(super) fn LanguageSwitch(text: &'static Messages, #[prop(optional)] query: S
 pub(super) fn PreviewNote(venue: Venue) -> impl IntoView {
     venue.is_preview.then(|| {
         view! {
-            <form class="preview" method="post" action=venue.to("withdraw")>
+            <form class="preview" method="post" action=venue.to("withdraw?preview=true")>
                 <strong>{venue.text.preview}</strong>
                 <button class="plain">{venue.text.leave_preview}</button>
             </form>

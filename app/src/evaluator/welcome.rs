@@ -20,10 +20,10 @@ pub fn WelcomePage(venue: Venue, offer: Offer, participant: Option<ParticipantId
         false => text.open_ended.to_owned(),
     };
     let participant = participant.map(|id| id.as_str().to_owned());
-    let query = participant.as_ref().map(|id| format!("&participant={id}")).unwrap_or_default();
+    let query = participant.as_ref().map(|id| format!("participant={id}&")).unwrap_or_default();
     let id_note = participant.is_some().then(|| format!(" {}", text.participant_id_kept));
     view! {
-        <Sheet venue=venue.clone() query>
+        <Sheet venue=venue.clone() switch_to=format!("{}?{query}", venue.path)>
             <Instructions venue=venue.clone() />
             <p>{duration}</p>
             <Passage heading=text.content_warning text=settings.content_warning.clone() class="warning" />

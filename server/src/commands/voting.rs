@@ -17,7 +17,7 @@ pub enum Command {
     #[command(after_help = "Example:\n  blindpair open norsumm --public-url https://study.example.org")]
     Open {
         study: String,
-        /// Replace the link. The old one stops working, also for those who have started
+        /// Replace the link. Those who have started go on when they open the new one
         #[arg(long)]
         new_link: bool,
         #[command(flatten)]

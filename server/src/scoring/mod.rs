@@ -11,7 +11,7 @@ mod work;
 
 use anyhow::Result;
 use blindpair_domain::scoring::ScoreRequest;
-use blindpair_study::{Db, Study};
+use blindpair_study::{Db, Study, design};
 use sha2::{Digest, Sha256};
 
 pub use consistency::is_by_default;
@@ -38,7 +38,8 @@ pub async fn run(db: &Db, study: &Study, request: &ScoreRequest, progress: &Prog
             None => missing::run(job, pass).await?,
         }
     }
-    Ok(())
+    // Scores decide which of a model's prompts goes to the vote.
+    Ok(design::refresh_pairs(db, study.id).await?)
 }
 
 /// An order that looks random, and is the same in every database and on every run.

@@ -49,8 +49,8 @@ impl Site {
     }
 
     /// A cookie that scripts cannot read and that other sites' posts do not carry.
-    fn cookie(&self, name: &'static str, value: String, path: String) -> Cookie<'static> {
-        Cookie::build((name, value))
+    fn cookie(&self, name: impl Into<String>, value: String, path: String) -> Cookie<'static> {
+        Cookie::build((name.into(), value))
             .path(path)
             .http_only(true)
             .same_site(SameSite::Lax)

@@ -30,6 +30,10 @@ impl Browser {
         self.site.join(path).unwrap()
     }
 
+    pub fn cookie_header(&self) -> String {
+        Vec::from_iter(self.cookies.iter().map(|(name, value)| format!("{name}={value}"))).join("; ")
+    }
+
     pub async fn get(&mut self, path: &str) -> Page {
         self.send(self.client.get(self.url(path))).await
     }
@@ -51,8 +55,7 @@ impl Browser {
 
     pub async fn send(&mut self, mut request: RequestBuilder) -> Page {
         loop {
-            let cookies: Vec<String> = self.cookies.iter().map(|(name, value)| format!("{name}={value}")).collect();
-            let response = request.header(COOKIE, cookies.join("; ")).send().await.unwrap();
+            let response = request.header(COOKIE, self.cookie_header()).send().await.unwrap();
             for cookie in response.headers().get_all(SET_COOKIE) {
                 let (name, value) = cookie.to_str().unwrap().split(';').next().unwrap().split_once('=').unwrap();
                 self.cookies.insert(name.into(), value.into());

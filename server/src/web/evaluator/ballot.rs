@@ -2,10 +2,11 @@
 
 use std::convert::Infallible;
 
-use axum::extract::{FromRequestParts, Query, State};
+use axum::extract::{FromRequestParts, Query, Request, State};
 use axum::http::StatusCode;
 use axum::http::header::REFRESH;
 use axum::http::request::Parts;
+use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use axum_extra::extract::Form;
 use blindpair_app::evaluator::{BallotPage, BallotSheet, ThanksPage};
@@ -106,11 +107,9 @@ async fn act(site: &Site, visitor: Visitor, Showing(showing): Showing, action: A
 }
 
 async fn answer_island(site: &Site, visitor: Visitor, action: Action, showing: &str) -> Result<Response, WebError> {
-    let refused =
-        || Ok((StatusCode::UNPROCESSABLE_ENTITY, [(OUTCOME_HEADER, Outcome::Refused.as_str())]).into_response());
-    let Some(evaluator) = visitor.evaluator() else { return refused() };
+    let Some(evaluator) = visitor.evaluator() else { return Ok(refusal()) };
     let reply = match site.station.visit(&visitor.booth, evaluator, action, true).await {
-        Err(Error::Invalid(_) | Error::NotFound(_)) => return refused(),
+        Err(Error::Invalid(_) | Error::NotFound(_)) => return Ok(refusal()),
         reply => reply?,
     };
     let mut ballots = Vec::new();
@@ -163,4 +162,15 @@ fn problem(text: &Messages, sent: Option<Outcome>) -> Option<&'static str> {
         Outcome::Superseded => Some(text.superseded),
         Outcome::Closed | Outcome::Refused => Some(text.not_saved),
     }
+}
+
+/// Tells the island that a replaced link or a deleted study is final, so that it stops sending.
+pub async fn refuse_when_gone(request: Request, next: Next) -> Response {
+    let is_island = request.headers().contains_key(SHOWING_HEADER);
+    let response = next.run(request).await;
+    if is_island && response.status() == StatusCode::NOT_FOUND { refusal() } else { response }
+}
+
+fn refusal() -> Response {
+    (StatusCode::UNPROCESSABLE_ENTITY, [(OUTCOME_HEADER, Outcome::Refused.as_str())]).into_response()
 }

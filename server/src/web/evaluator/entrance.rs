@@ -84,8 +84,19 @@ pub async fn about(State(site): State<Site>, visitor: Visitor) -> Response {
     render(move || view! { <AboutPage venue=visitor.venue personal_link /> }).await
 }
 
-pub async fn withdraw(State(site): State<Site>, mut visitor: Visitor) -> Result<Response, WebError> {
-    let Some(evaluator) = visitor.booth.evaluator else {
+#[derive(Deserialize)]
+pub struct Leaving {
+    /// Set by a preview's button, which may outlive the preview and must not then delete real votes.
+    #[serde(default)]
+    preview: bool,
+}
+
+pub async fn withdraw(
+    State(site): State<Site>,
+    mut visitor: Visitor,
+    Query(leaving): Query<Leaving>,
+) -> Result<Response, WebError> {
+    let Some(evaluator) = visitor.booth.evaluator.filter(|evaluator| evaluator.is_preview || !leaving.preview) else {
         return Ok(Redirect::to(&visitor.venue.path).into_response());
     };
     site.station.visit(&visitor.booth, evaluator, Action::Withdraw, false).await?;

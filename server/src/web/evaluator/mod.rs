@@ -20,5 +20,6 @@ pub fn routes(site: &Site) -> Router<Site> {
         .route("/s/{link}/vote", post(ballot::vote))
         .route("/s/{link}/skip", post(ballot::skip))
         .route("/s/{link}/undo", post(ballot::undo))
+        .route_layer(middleware::from_fn(ballot::refuse_when_gone))
         .route_layer(middleware::from_fn_with_state(site.clone(), visitor::remember_language))
 }

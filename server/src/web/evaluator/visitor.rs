@@ -10,6 +10,7 @@ use axum_extra::extract::cookie::{Cookie, CookieJar};
 use blindpair_app::evaluator::{NoticePage, Venue};
 use blindpair_app::i18n::Locale;
 use blindpair_domain::StudyState;
+use blindpair_study::design;
 use blindpair_study::voting::{Booth, Evaluator};
 use leptos::prelude::view;
 use serde::Deserialize;
@@ -17,7 +18,7 @@ use serde::Deserialize;
 use crate::web::render::render;
 use crate::web::{Site, WebError};
 
-const TOKEN_COOKIE: &str = "evaluator";
+const COOKIE_PATH: &str = "/s";
 const LANGUAGE_COOKIE: &str = "lang";
 
 pub struct Visitor {
@@ -25,6 +26,7 @@ pub struct Visitor {
     pub venue: Venue,
     /// From the personal link that was opened, or else from the cookie.
     pub token: Option<String>,
+    cookie_name: String,
 }
 
 #[derive(Deserialize)]
@@ -40,7 +42,8 @@ impl FromRequestParts<Site> for Visitor {
         let address = Path::<Address>::from_request_parts(parts, site).await.ok();
         let Path(Address { link, token }) = address.ok_or_else(WebError::not_found)?;
         let cookies = CookieJar::from_headers(&parts.headers);
-        let token = token.or_else(|| cookies.get(TOKEN_COOKIE).map(|cookie| cookie.value().to_owned()));
+        let cookie_name = format!("evaluator-{}", design::lasting_part(&link));
+        let token = token.or_else(|| cookies.get(&cookie_name).map(|cookie| cookie.value().to_owned()));
         let booth = Booth::find(&site.db, &link, token.as_deref()).await?.ok_or_else(WebError::not_found)?;
         let venue = Venue {
             path: format!("/s/{link}").into(),
@@ -49,7 +52,7 @@ impl FromRequestParts<Site> for Visitor {
             is_preview: booth.evaluator.is_some_and(|evaluator| evaluator.is_preview),
             has_started: booth.evaluator.is_some_and(|evaluator| evaluator.has_started),
         };
-        Ok(Self { booth, venue, token })
+        Ok(Self { booth, venue, token, cookie_name })
     }
 }
 
@@ -60,7 +63,7 @@ impl Visitor {
     }
 
     pub fn token_cookie(&self, site: &Site, token: String) -> Cookie<'static> {
-        site.cookie(TOKEN_COOKIE, token, self.venue.path.to_string())
+        site.cookie(&self.cookie_name, token, COOKIE_PATH.into())
     }
 
     pub fn redirect(&self, page: &str) -> Response {
@@ -94,7 +97,8 @@ fn switched_to(uri: &Uri) -> Option<Locale> {
 }
 
 pub async fn remember_language(State(site): State<Site>, request: Request, next: Next) -> Response {
-    let cookie = switched_to(request.uri())
-        .map(|locale| CookieJar::new().add(site.cookie(LANGUAGE_COOKIE, locale.messages().tag.into(), "/s".into())));
+    let cookie = switched_to(request.uri()).map(|locale| {
+        CookieJar::new().add(site.cookie(LANGUAGE_COOKIE, locale.messages().tag.into(), COOKIE_PATH.into()))
+    });
     (cookie, next.run(request).await).into_response()
 }

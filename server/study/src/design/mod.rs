@@ -25,7 +25,13 @@ pub async fn close(db: &Db, study: &Study) -> Result<()> {
 
 /// Replaces the evaluators' link. The old one stops working, and so do the personal links under it.
 pub async fn replace_link(db: &Db, study: &Study) -> Result<()> {
-    set_column(db, study, "UPDATE studies SET link = $2 WHERE id = $1", &random::token()).await
+    let link = format!("{}{}", lasting_part(&study.link), random::token());
+    set_column(db, study, "UPDATE studies SET link = $2 WHERE id = $1", &link).await
+}
+
+/// The start of a link outlives its replacement. It names the evaluators' cookie, so they are known at the new link.
+pub fn lasting_part(link: &str) -> &str {
+    link.get(..8).unwrap_or(link)
 }
 
 pub async fn save_settings(db: &Db, study: &Study, settings: &Settings) -> Result<()> {

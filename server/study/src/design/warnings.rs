@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 use std::hash::{BuildHasher, RandomState};
 
-use blindpair_domain::presentation::present_summary;
+use blindpair_domain::presentation::{ends_in_pause, present_summary};
 use futures::TryStreamExt;
 
 use super::candidates::{self, Candidate};
@@ -30,6 +30,7 @@ const COMMON_WORDS: &[&str] =
 enum Flaw {
     NamesItself,
     Markdown,
+    CutOff,
     Length,
     Identical,
 }
@@ -50,6 +51,7 @@ impl fmt::Display for Warning {
         let flaw = match self.flaw {
             Flaw::NamesItself => "a side names its own system or calls itself a language model",
             Flaw::Markdown => "only one side has markdown",
+            Flaw::CutOff => "only one side ends without punctuation",
             Flaw::Length => "one side is more than twice as long as the other",
             Flaw::Identical => "the two texts are identical",
         };
@@ -63,6 +65,7 @@ struct Traits {
     text_hash: u64,
     names_itself: bool,
     has_markdown: bool,
+    is_cut_off: bool,
 }
 
 pub async fn warnings(db: &Db, study: &Study) -> Result<Vec<Warning>> {
@@ -92,6 +95,7 @@ fn flaws(pair: [&Candidate; 2], [x, y]: [&Traits; 2]) -> impl Iterator<Item = Fl
     [
         (Flaw::NamesItself, x.names_itself || y.names_itself),
         (Flaw::Markdown, x.has_markdown != y.has_markdown),
+        (Flaw::CutOff, x.is_cut_off != y.is_cut_off),
         (Flaw::Length, a.max(b) > LENGTH_RATIO * a.min(b)),
         (Flaw::Identical, x.text_hash == y.text_hash),
     ]
@@ -113,7 +117,17 @@ async fn read_traits(db: &Db, study: &Study) -> Result<HashMap<i64, Traits>> {
         let shown = present_summary(&body, "").to_lowercase();
         let names_itself = kind == "model" && names_itself(&shown, &system);
         let has_markdown = ["**", "__", "`", "](", "# "].iter().any(|mark| shown.contains(mark));
-        traits.insert(id, Traits { system, article, text_hash: hasher.hash_one(&shown), names_itself, has_markdown });
+        traits.insert(
+            id,
+            Traits {
+                system,
+                article,
+                text_hash: hasher.hash_one(&shown),
+                names_itself,
+                has_markdown,
+                is_cut_off: !ends_in_pause(&shown),
+            },
+        );
     }
     Ok(traits)
 }

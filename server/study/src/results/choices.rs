@@ -6,7 +6,7 @@ use blindpair_domain::scoring::Metric;
 
 use super::rows::fetch;
 use crate::db::now;
-use crate::{Db, Error, Result, Study};
+use crate::{Db, Error, Result, Study, design};
 
 /// BERTScore's precision and recall. They are exported, but a report shows their F-score alone.
 const PARTS_OF_A_SCORE: [&str; 2] = ["bertscore_p", "bertscore_r"];
@@ -70,5 +70,6 @@ pub async fn use_signature(db: &Db, study: &Study, metric: &str, text: &str) -> 
     let (mut tx, _) = Study::lock(db, study.id).await?;
     let update = sqlx::query("UPDATE signatures SET used_at = $2 WHERE id = $1");
     update.bind(chosen.id).bind(now().max(newest.used_at + 1)).execute(&mut *tx).await?;
-    Ok(tx.commit().await?)
+    tx.commit().await?;
+    design::refresh_pairs(db, study.id).await
 }

@@ -143,13 +143,14 @@ async fn admit_stranger(
     if let Some(new) = add_participant(tx, study, &name, Role::Volunteer).await? {
         return Ok(Some(new));
     }
-    let known: Option<i64> = sqlx::query_scalar(
-        "SELECT id FROM evaluators e WHERE study_id = $1 AND name = $2
+    let known: Option<(i64, i64)> = sqlx::query_as(
+        "SELECT id, dealt FROM evaluators e JOIN participants p ON p.evaluator_id = e.id WHERE e.study_id = $1 AND name = $2
          AND EXISTS (SELECT 1 FROM evaluator_tokens t WHERE t.evaluator_id = e.id)",
     )
     .bind(study.0)
     .bind(name)
     .fetch_optional(tx)
     .await?;
-    Ok(known.filter(|_| id.as_str().len() >= UNGUESSABLE_ID).map(EvaluatorId))
+    // With no ballot dealt there is nothing to take over, and the reply to the first start may have been lost.
+    Ok(known.filter(|&(_, dealt)| dealt == 0 || id.as_str().len() >= UNGUESSABLE_ID).map(|(id, _)| EvaluatorId(id)))
 }

@@ -127,13 +127,21 @@ impl Visit<'_> {
         })
     }
 
+    /// Either side of another pair, so that being a decoy says nothing of a text's author. An unread one if possible.
     async fn find_decoy(&mut self, pair: &Pair) -> Result<Option<i64>> {
-        let decoy = sqlx::query_scalar(
-            "SELECT summary_y FROM pairs
-             WHERE system_x = $1 AND language = (SELECT language FROM pairs WHERE id = $2) AND active = 1
-               AND article_id <> $3
-             ORDER BY uses DESC, shuffle DESC LIMIT 1",
-        );
-        Ok(decoy.bind(pair.system_x).bind(pair.pair_id).bind(pair.article_id).fetch_optional(&mut *self.tx).await?)
+        for unread_by in [self.participant.evaluator_id, 0] {
+            let decoy = sqlx::query_scalar(
+                "SELECT CASE shuffle % 2 WHEN 0 THEN summary_x ELSE summary_y END FROM pairs p
+                 WHERE system_x = $1 AND language = (SELECT language FROM pairs WHERE id = $2) AND active = 1
+                   AND article_id <> $3
+                   AND NOT EXISTS (SELECT 1 FROM ballots b WHERE b.evaluator_id = $4 AND b.article_id = p.article_id)
+                 ORDER BY uses DESC, shuffle DESC LIMIT 1",
+            );
+            let decoy = decoy.bind(pair.system_x).bind(pair.pair_id).bind(pair.article_id).bind(unread_by);
+            if let Some(decoy) = decoy.fetch_optional(&mut *self.tx).await? {
+                return Ok(Some(decoy));
+            }
+        }
+        Ok(None)
     }
 }

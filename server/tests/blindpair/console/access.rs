@@ -113,7 +113,7 @@ async fn every_route_keeps_its_rule() {
     walk("a stranger", &console.stranger(), false).await;
 
     let (mut evaluator, _) = start(&console.server.url, &console.link).await;
-    evaluator.cookies.insert("organiser".into(), evaluator.cookies["evaluator"].clone());
+    evaluator.cookies.insert("organiser".into(), evaluator.cookies.values().next().unwrap().clone());
     walk("an evaluator", &evaluator, false).await;
 
     let (mut writer, link) = (console.stranger(), console.add_writer("writer1", "nb").await);

@@ -32,7 +32,7 @@ impl Crowd {
         let browsers = futures::future::join_all((0..size).map(|_| start(site, link))).await;
         for (number, (browser, _)) in browsers.into_iter().enumerate() {
             let (shared, url) = (shared.clone(), format!("{site}{link}"));
-            let cookie = format!("evaluator={}", browser.cookies["evaluator"]);
+            let cookie = browser.cookie_header();
             evaluators.spawn(async move {
                 let look = browser.client.get(format!("{url}/ballot"));
                 let mut current = insist(look.header("cookie", &cookie), &shared).await;

@@ -57,9 +57,9 @@ async fn sigterm_finishes_a_vote_under_way() {
     let (browser, ballot) = start(&server.url, &link).await;
     let body = format!("choice=b&ticket={}", ballot.attributes(&format!("{VOTE_FORM} [name=ticket]"), "value")[0]);
     let head = format!(
-        "POST {link}/vote HTTP/1.1\r\nhost: test\r\ncookie: evaluator={}\r\nexpect: 100-continue\r\n\
+        "POST {link}/vote HTTP/1.1\r\nhost: test\r\ncookie: {}\r\nexpect: 100-continue\r\n\
          content-type: application/x-www-form-urlencoded\r\ncontent-length: {}\r\n\r\n",
-        browser.cookies["evaluator"],
+        browser.cookie_header(),
         body.len()
     );
     let address = server.url.trim_start_matches("http://");

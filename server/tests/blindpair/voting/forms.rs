@@ -1,5 +1,8 @@
 //! A whole study without scripts.
 
+use blindpair_islands::ballot::{OUTCOME_HEADER, SHOWING_HEADER};
+use blindpair_study::{Study, voting};
+
 use super::sample::{VOTE_FORM, exported_votes, human_side, open_study, start};
 use crate::browser::Browser;
 use crate::product::Product;
@@ -136,4 +139,31 @@ async fn a_vote_after_closing_is_said_to_be_unsaved() {
     let said = browser.submit(&ballot, VOTE_FORM, &[("choice", "a")]).await.text("main");
     assert!(said.contains("not saved") && said.contains("closed"), "{said}");
     assert!(!Browser::new(&server.url).get(&link).await.has("form[data-start]"));
+}
+
+#[tokio::test]
+async fn a_replaced_link_is_final_and_its_evaluators_go_on_at_the_new_one() {
+    let product = Product::new().await;
+    let link = open_study(&product, 3, &[]);
+    let server = product.serve();
+    let (mut browser, first) = start(&server.url, &link).await;
+    let second = browser.submit(&first, VOTE_FORM, &[("choice", "a")]).await;
+    let new_link = product.run(&["open", "sample", "--new-link"]);
+
+    let island = browser.client.get(browser.url(&format!("{link}/ballot"))).header(SHOWING_HEADER, "none");
+    assert_eq!(browser.send(island).await.headers[OUTCOME_HEADER], "refused");
+    assert_eq!(browser.get(new_link.trim()).await.texts("[data-side]"), second.texts("[data-side]"));
+}
+
+#[tokio::test]
+async fn the_button_of_an_old_preview_deletes_no_real_vote() {
+    let product = Product::new().await;
+    let link = open_study(&product, 2, &[]);
+    let server = product.serve();
+    let study = Study::named(&product.database.db, "sample").await.unwrap();
+    let old_tab = Browser::new(&server.url).get(&voting::preview(&product.database.db, &study).await.unwrap()).await;
+    let (mut browser, ballot) = start(&server.url, &link).await;
+    browser.submit(&ballot, VOTE_FORM, &[("choice", "a")]).await;
+    browser.submit(&old_tab, "form.preview", &[]).await;
+    assert_eq!(exported_votes(&product, &["choice"]), [["a"]]);
 }

@@ -31,10 +31,7 @@ async fn cookies_are_kept_from_scripts_and_under_https_from_plain_http() {
     let started =
         browser.client.post(browser.url(&format!("{link}/start"))).form(&[("language", "nb")]).send().await.unwrap();
     let cookie = started.headers()["set-cookie"].to_str().unwrap();
-    assert!(
-        ["HttpOnly", "SameSite=Lax", "Secure", &format!("Path={link}")].iter().all(|part| cookie.contains(part)),
-        "{cookie}"
-    );
+    assert!(["HttpOnly", "SameSite=Lax", "Secure", "Path=/s;"].iter().all(|part| cookie.contains(part)), "{cookie}");
     assert_eq!(product.run(&["open", "sample"]), format!("https://study.example{link}\n"));
 }
 

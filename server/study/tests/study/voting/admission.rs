@@ -19,6 +19,8 @@ async fn a_long_participant_id_resumes_and_a_guessable_one_does_not() {
     assert_eq!(poll.voter(&second).await.ballot().await.unwrap().number, 2);
 
     start("7").await.unwrap();
+    let after_a_lost_reply = start("7").await.unwrap().unwrap();
+    poll.voter(&after_a_lost_reply).await.ballot().await;
     assert_eq!(start("7").await, Err(Refusal::ParticipantIdTaken));
     assert_eq!(poll.count("evaluators").await, 2);
     assert!(poll.booth(Some(&first)).await.visitor_as(ParticipantId::parse("8").as_ref()).is_none());

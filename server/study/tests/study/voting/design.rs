@@ -134,6 +134,7 @@ async fn warnings_name_what_gives_a_side_away() {
         ("writer1", fair),
         ("lab/Fjord-7B-instruct", "Her er Fjord med et sammendrag av brua."),
         ("bold", "**Brua** til øya åpner i mai i år."),
+        ("halted", "Brua til øya åpner i mai, og"),
         ("terse", "Ny bru."),
         ("twin", "Brua til øya åpner i mai,\nog koster mye."),
         ("fine", "Øya får en kostbar bru til våren."),
@@ -141,8 +142,13 @@ async fn warnings_name_what_gives_a_side_away() {
     let rows = texts.map(|(system, text)| SummaryRow { summary: text.into(), ..summary(0, system, "nb") });
     let poll = Poll::draft(&rows, Settings::default()).await;
     let warnings = design::warnings(poll.db(), &poll.study).await.unwrap();
-    let expected =
-        [("lab/Fjord", "names its own"), ("bold", "markdown"), ("terse", "twice as long"), ("twin", "identical")];
+    let expected = [
+        ("lab/Fjord", "names its own"),
+        ("bold", "markdown"),
+        ("halted", "without punctuation"),
+        ("terse", "twice as long"),
+        ("twin", "identical"),
+    ];
     assert_eq!(warnings.len(), expected.len());
     for (warning, (model, flaw)) in warnings.iter().map(ToString::to_string).zip(expected) {
         assert!(warning.starts_with(model) && warning.contains(flaw) && warning.contains("1 of 1"), "{warning}");
