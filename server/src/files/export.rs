@@ -2,9 +2,8 @@ use std::io::Write;
 
 use anyhow::Result;
 use blindpair_domain::Fault;
-use blindpair_domain::tables::{Format, Table};
+use blindpair_domain::tables::{Format, TALLY_COLUMNS, Table};
 use blindpair_formats::{Cell, TableWriter};
-
 use blindpair_study::{Db, Study, corpus, export, results};
 
 use super::corpus::summaries;
@@ -113,19 +112,7 @@ async fn scores<W: Write + Send>(
 async fn tallies<W: Write + Send>(db: &Db, study: &Study, format: Format, out: W) -> Result<TableWriter<W>> {
     let report = results::report(db, study).await?;
     let metrics = Vec::from_iter(report.metrics.iter().map(|metric| metric.metric.as_str()));
-    let mut columns = vec![
-        "system",
-        "kind",
-        "comparisons",
-        "wins",
-        "ties",
-        "both_bad",
-        "losses",
-        "win_rate",
-        "ci_low",
-        "ci_high",
-        "strength",
-    ];
+    let mut columns = TALLY_COLUMNS.to_vec();
     columns.extend(&metrics);
     let mut writer = TableWriter::new(format, &columns, out)?;
     for system in &report.systems {

@@ -19,6 +19,8 @@ pub struct MeanScore {
 pub struct MetricResult {
     pub metric: String,
     pub signature: String,
+    /// False for a metric that reads the article alone, and for scores imported without their references.
+    pub names_references: bool,
     pub pairs_judged: u64,
     /// A side had no score, or the sides had no reference in common.
     pub pairs_not_judged: u64,

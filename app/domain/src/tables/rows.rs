@@ -75,3 +75,21 @@ pub struct ScoreRow {
     /// The human system that wrote the reference, if the score is against one alone.
     pub reference: String,
 }
+
+/// Stands for every article or evaluator of a table that names none. Counting them as one keeps intervals wide.
+pub const UNNAMED: &str = "unnamed";
+
+/// The tallies have these columns, and then one for each metric.
+pub const TALLY_COLUMNS: [&str; 11] = [
+    "system",
+    "kind",
+    "comparisons",
+    "wins",
+    "ties",
+    "both_bad",
+    "losses",
+    "win_rate",
+    "ci_low",
+    "ci_high",
+    "strength",
+];

@@ -3,6 +3,7 @@
 use blindpair_domain::Criterion;
 use blindpair_domain::results::{Accuracy, Estimate, MetricResult, Report};
 
+use super::summary::references;
 use super::{in_per_cent, mark_of};
 use crate::console::parts::{counted, grouped};
 use crate::results::blocks::{Block, Cell, cell, figure, rate_cells, table};
@@ -35,7 +36,8 @@ fn closest(report: &Report) -> String {
     };
     let rules = baselines(report)
         .into_iter()
-        .filter_map(|(name, accuracy)| Some(format!("{}: {}%.", name, percent(accuracy.agreement?.rate))));
+        .filter_map(|(name, accuracy)| Some((name, accuracy.agreement?)))
+        .map(|(name, rule)| format!("{name}: {}% of {}.", percent(rule.rate), grouped(rule.comparisons)));
     format!(
         "{} agrees with evaluators most often: in {} of {}. {}",
         metric_name(&best.metric),
@@ -105,11 +107,10 @@ fn coverage(report: &Report) -> Vec<Block> {
     });
     let mut blocks =
         table("What each metric could judge", ["Metric", "Pairs judged", "Could not judge", "Tie threshold"], rows);
-    blocks.push(Block::Note(
-        "Both sides are scored against the same references: the article’s other human summaries. A pair cannot be \
-         judged where there is no other, or a side has no score."
-            .into(),
-    ));
+    blocks.push(Block::Note(format!(
+        "{} A pair cannot be judged where its sides share no reference, or one has no score.",
+        references(report)
+    )));
     blocks
 }
 

@@ -2,6 +2,7 @@
 
 use blindpair_domain::Kind;
 use blindpair_domain::results::{MAX_RANKED_SYSTEMS, Report, SystemResult};
+use blindpair_domain::scoring::Metric;
 use blindpair_domain::settings::Mode;
 
 use crate::console::parts::{counted, grouped};
@@ -104,8 +105,8 @@ pub fn methods(report: &Report) -> String {
     });
     let metrics = (!report.metrics.is_empty()).then(|| {
         format!(
-            "Both sides of a pair were scored against the same references, never their own writer’s, and each \
-             metric’s tie threshold was fitted on other articles. The metrics were {}.",
+            "{} Each metric’s tie threshold was fitted on other articles. The metrics were {}.",
+            references(report),
             Vec::from_iter(signatures).join("; ")
         )
     });
@@ -113,6 +114,26 @@ pub fn methods(report: &Report) -> String {
     let collection = (report.counts.votes > 0).then(|| format!("{} {}", design(report), collected(report)));
     let sentences = collection.into_iter().chain(caveats(report)).chain(left_out(report));
     sentences.chain([estimators]).chain(metrics).chain([version]).collect::<Vec<_>>().join(" ")
+}
+
+/// What is known of the references behind each metric's scores.
+pub(super) fn references(report: &Report) -> String {
+    let (named, unnamed): (Vec<_>, Vec<_>) = report.metrics.iter().partition(|result| result.names_references);
+    let as_given = Vec::from_iter(
+        (unnamed.iter().map(|result| result.metric.as_str()))
+            .filter(|&metric| Metric::CONSISTENCY.iter().all(|own| own.as_str() != metric))
+            .map(metric_name),
+    );
+    let shared = "Where a metric has references, both sides of a pair were scored against the same ones, never their own \
+                  writer’s.";
+    match (named.is_empty(), as_given.is_empty()) {
+        (_, true) => shared.into(),
+        (alone, false) => format!(
+            "{}The scores of {} name no references and were used as given, so one side may have been the other’s reference.",
+            if alone { String::new() } else { format!("{shared} ") },
+            listed(as_given.into_iter())
+        ),
+    }
 }
 
 fn design(report: &Report) -> String {

@@ -1,5 +1,6 @@
 //! A row for each score, or a row for each summary with a column for each metric.
 
+use blindpair_domain::scoring::Metric;
 use blindpair_domain::tables::{Entry, Role, ScoreRow};
 
 use crate::records::unnested;
@@ -7,9 +8,6 @@ use crate::row::Row;
 
 /// The signature of scores that bring none.
 const IMPORTED: &str = "imported";
-/// So that `ROUGE-L` from elsewhere stands where ours would.
-const OUR_METRICS: &[&str] =
-    &["rouge1", "rouge2", "rougeL", "rougeLsum", "bleu", "chrf", "bertscore", "summac-emb", "summac-ent", "support"];
 
 /// An empty cell is no score.
 pub(super) fn entries(row: &Row) -> Vec<Entry> {
@@ -33,9 +31,10 @@ pub(super) fn entries(row: &Row) -> Vec<Entry> {
     by_row.chain(by_column).filter_map(score).collect()
 }
 
+/// So that `ROUGE-L` from elsewhere stands where ours would.
 fn our_spelling(metric: String) -> String {
     fn letters(name: &str) -> impl Iterator<Item = char> {
         name.chars().filter(|c| !matches!(c, '-' | '_' | ' ')).map(|c| c.to_ascii_lowercase())
     }
-    OUR_METRICS.iter().find(|ours| letters(ours).eq(letters(&metric))).map_or(metric, |ours| (*ours).into())
+    Metric::ALL.iter().find(|ours| letters(ours.as_str()).eq(letters(&metric))).map_or(metric, Metric::to_string)
 }

@@ -1,14 +1,11 @@
 //! A row for each vote.
 
-use blindpair_domain::tables::{Entry, Role, VoteRow};
+use blindpair_domain::tables::{Entry, Role, UNNAMED, VoteRow};
 use blindpair_domain::{Choice, Fault};
 
 use super::Reading;
 use crate::row::Row;
 use crate::values::{is_missing, keyword, quoted};
-
-/// Stands for every article or evaluator of a table that names none. Counting them as one keeps intervals wide.
-const UNNAMED: &str = "unnamed";
 
 pub(super) fn annotate(reading: &mut Reading) {
     if !has_articles(reading) {

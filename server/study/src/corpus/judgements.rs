@@ -5,7 +5,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use blindpair_domain::StudyId;
-use blindpair_domain::tables::{Entry, Place, ScoreRow, VoteRow};
+use blindpair_domain::scoring::Metric;
+use blindpair_domain::tables::{Entry, Place, ScoreRow, TALLY_COLUMNS, UNNAMED, VoteRow};
 use futures::TryStreamExt;
 use sqlx::AnyConnection;
 
@@ -22,6 +23,10 @@ pub(super) struct Judgements {
     /// None until the import has a vote. Rows may be truly alike, so it is their number that tells what is new.
     votes: Option<HashMap<u64, Copies>>,
     votes_file: (Arc<str>, u32),
+    /// What the current file says of each evaluator.
+    excluded: HashMap<String, bool>,
+    /// Whether the study had any summary when the first score came.
+    has_texts: Option<bool>,
     scores: Option<HashMap<u64, f64>>,
     /// What an export without references gives for the scores that have one.
     best_scores: HashMap<u64, f64>,
@@ -72,13 +77,26 @@ impl Check {
     }
 
     pub(super) fn vote(&mut self, mut vote: VoteRow, place: &Place) -> Result<(), String> {
+        if vote.seconds.is_some_and(|seconds| seconds < 0.0) {
+            return Err("the seconds that a vote took cannot be negative".into());
+        }
         vote.systems.iter().try_for_each(|system| self.systems.meet(system, None).map(drop))?;
         vote.article_id = self.judged_article(&vote.article_id, &vote.language);
         let summaries = self.index.link(&vote.article_id, &vote.systems, &mut vote.prompts, &mut vote.language);
         let (name, file) = &mut self.judgements.votes_file;
         if !Arc::ptr_eq(name, &place.file) {
             (*name, *file) = (place.file.clone(), *file + 1);
+            self.judgements.excluded.clear();
         }
+        if self.judgements.excluded.insert(vote.evaluator.clone(), vote.excluded) == Some(!vote.excluded) {
+            return Err(format!(
+                "{:?} is excluded on some rows and not on others. Exclusion covers all of an evaluator's votes; \
+                 to leave out one vote, delete its row",
+                vote.evaluator
+            ));
+        }
+        // Two files that name no evaluator cannot share a vote that could be told apart, so their rows add up.
+        let file = if vote.evaluator == UNNAMED { &mut 0 } else { file };
         let copies = self.judgements.votes.get_or_insert_default().entry(vote_key(&vote)).or_default();
         (copies.in_file, copies.file) = (if copies.file == *file { copies.in_file + 1 } else { 1 }, *file);
         if copies.in_file <= copies.in_study {
@@ -94,6 +112,16 @@ impl Check {
     }
 
     pub(super) fn score(&mut self, mut score: ScoreRow) -> Result<(), String> {
+        check_score(&score)?;
+        let has_texts = || self.index.articles.iter().any(|article| !article.summaries.is_empty());
+        if *self.judgements.has_texts.get_or_insert_with(has_texts)
+            && !self.index.by_name.contains_key(&score.article_id)
+        {
+            return Err(format!(
+                "the study has no article {:?}. Mend the id, or import its texts or votes first",
+                score.article_id
+            ));
+        }
         self.systems.meet(&score.system, None)?;
         score.article_id = self.judged_article(&score.article_id, &score.language);
         self.index.link_score(&mut score);
@@ -227,6 +255,20 @@ impl Judgements {
         .await
         .map(drop)
     }
+}
+
+fn check_score(score: &ScoreRow) -> Result<(), String> {
+    let ScoreRow { metric, value, .. } = score;
+    if TALLY_COLUMNS.contains(&metric.as_str()) {
+        return Err(format!("{metric:?} is a column of the tallies, and cannot name a metric"));
+    }
+    // Rounding can take a cosine just past 1.
+    if metric.parse::<Metric>().is_ok() && *value > 1.001 {
+        return Err(format!(
+            "{metric} is a fraction here, and {value} is above 1. Divide by 100, or write it as {value}%"
+        ));
+    }
+    Ok(())
 }
 
 /// Leaves out what can be added to a vote after it was cast and exported.

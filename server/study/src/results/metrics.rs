@@ -52,6 +52,7 @@ fn judge(data: &Data, scores: &Scores, systems: &[SystemResult]) -> MetricResult
     MetricResult {
         metric: scores.metric.clone(),
         signature: scores.signature.clone(),
+        names_references: scores.names_references,
         pairs_judged: judged.len() as u64,
         pairs_not_judged: (data.pairs.len() - judged.len()) as u64,
         accuracy: accuracy(data, &calls),

@@ -19,6 +19,7 @@ struct Score {
 pub(super) struct Scores {
     pub metric: String,
     pub signature: String,
+    pub names_references: bool,
     /// In order of summary.
     scores: Vec<Score>,
     positions: FxHashMap<SummaryKey, Range<usize>>,
@@ -42,7 +43,8 @@ impl Scores {
         for (position, score) in scores.iter().enumerate() {
             positions.entry(score.summary).or_insert(position..position).end += 1;
         }
-        Self { metric: of.metric, signature: of.signature, scores, positions }
+        let names_references = references.keys().any(|name| !name.is_empty());
+        Self { metric: of.metric, signature: of.signature, names_references, scores, positions }
     }
 
     /// Each summary's best score over its references, in order of variant and article.

@@ -102,20 +102,22 @@ fn add_mean_scores(data: &Data, rows: &mut [SystemResult]) {
 
 /// A summary is shown if it has words and is not withheld, and a person's only beside a model's.
 /// Where a system has votes, only the prompts that were voted on are taken to be in the vote.
+/// A vote that names no prompt may be on any of them.
 fn showable(data: &Data) -> impl Fn(&SummaryKey) -> bool {
     let voted: FxHashSet<u32> = data.pairs.iter().flat_map(|pair| pair.sides).collect();
     let prompts: FxHashSet<_> =
-        voted.into_iter().map(|side| data.variant(side)).map(|one| (one.system, &one.prompt)).collect();
+        voted.into_iter().map(|side| data.variant(side)).map(|one| (one.system, one.prompt.as_str())).collect();
     let systems: FxHashSet<u32> = prompts.iter().map(|(system, _)| *system).collect();
     let is_fit = move |summary: &SummaryKey| {
         let variant = data.variant(summary.variant);
         data.texts.get(summary).is_none_or(|text| text.characters > 0 && !text.withheld)
-            && (prompts.contains(&(variant.system, &variant.prompt)) || !systems.contains(&variant.system))
+            && ([variant.prompt.as_str(), ""].iter().any(|&prompt| prompts.contains(&(variant.system, prompt)))
+                || !systems.contains(&variant.system))
     };
     let place = |summary: &SummaryKey| (summary.article, &data.variant(summary.variant).language);
     let is_human = |summary: &SummaryKey| data.system_of(summary.variant).kind == Kind::Human;
-    let opposed: FxHashSet<_> =
-        data.texts.keys().filter(|other| !is_human(other) && is_fit(other)).map(place).collect();
+    let is_rival = |other: &SummaryKey| !is_human(other) && data.system_of(other.variant).withheld == 0;
+    let opposed: FxHashSet<_> = data.texts.keys().filter(|other| is_rival(other) && is_fit(other)).map(place).collect();
     move |summary| is_fit(summary) && (!is_human(summary) || opposed.is_empty() || opposed.contains(&place(summary)))
 }
 

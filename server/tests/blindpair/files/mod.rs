@@ -1,4 +1,5 @@
 mod commands;
+mod judgements;
 mod published;
 mod round_trip;
 
