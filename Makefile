@@ -2,7 +2,7 @@ CARGO := scripts/with-rust cargo
 TARGET := $(or $(CARGO_TARGET_DIR),$(CURDIR)/target)
 AREAS := voting results files console scoring generation
 NODE_MODULES := end2end/node_modules/.package-lock.json
-MYPY := mypy --strict --ignore-missing-imports --allow-subclassing-any
+MYPY := mypy --strict --ignore-missing-imports
 IGNORED := $(CARGO) test --locked --workspace -- --ignored --test-threads 1
 
 .PHONY: demo test lint test-postgres test-slow test-install bench dist build release browser reference
