@@ -12,6 +12,8 @@ test("the demo can be voted on at once, and marks its simulated votes", async ({
   expect([votes.length, votes.filter((vote) => vote.simulated).length]).toEqual([41, 40]);
 
   await page.goto(/Organiser's link.*: (\S+)/.exec(product.printed)![1]);
+  await page.goto(`${product.url}/studies/demo`);
+  await expect(page.locator("main")).toContainText("41 votes (40 simulated)");
   await page.goto(`${product.url}/studies/demo/results`);
   await expect(page.locator("main")).toContainText(/simulated/i);
 });

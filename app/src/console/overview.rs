@@ -110,7 +110,11 @@ fn closed(path: &str, standing: Standing, warnings: AnyView) -> AnyView {
 }
 
 fn turnout(standing: Standing) -> String {
-    format!("{} from {}", counted(standing.votes, "vote"), counted(standing.evaluators, "evaluator"))
+    let simulated = match standing.simulated_votes {
+        0 => String::new(),
+        votes => format!(" ({} simulated)", grouped(votes)),
+    };
+    format!("{}{simulated} from {}", counted(standing.votes, "vote"), counted(standing.evaluators, "evaluator"))
 }
 
 fn opening(path: &str) -> AnyView {

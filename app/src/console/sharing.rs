@@ -32,7 +32,7 @@ pub(super) fn EvaluatorsLink(path: String, link: String) -> impl IntoView {
                 })}
                 <details>
                     <summary>"Has it reached the wrong people?"</summary>
-                    <p>"A new link ends this one and all personal links. The votes stay."</p>
+                    <p>"A new link ends this one and all personal links. Evaluators go on at the new one, and the votes stay."</p>
                     <Action action=format!("{path}/replace-link") label="Replace the link" look="danger" />
                 </details>
             </div>

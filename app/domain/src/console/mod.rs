@@ -52,6 +52,7 @@ pub struct Standing {
     pub metrics: i64,
     pub votes: i64,
     pub evaluators: i64,
+    pub simulated_votes: i64,
     pub votes_last_hour: i64,
 }
 

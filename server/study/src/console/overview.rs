@@ -21,7 +21,8 @@ pub async fn standing(db: &Db, study: &Study) -> Result<Standing> {
               WHERE system_id IN (SELECT id FROM systems WHERE study_id = $1 AND kind = 'model')) AS model_summaries,
              (SELECT COUNT(DISTINCT metric) FROM signatures WHERE study_id = $1) AS metrics,
              COUNT(*) AS votes, COUNT(DISTINCT evaluator_id) AS evaluators,
-             COUNT(CASE WHEN voted_at > $2 THEN 1 END) AS votes_last_hour
+             COUNT(CASE WHEN voted_at > $2 THEN 1 END) AS votes_last_hour,
+             COUNT(CASE WHEN simulated = 1 THEN 1 END) AS simulated_votes
          FROM votes WHERE study_id = $1 AND attention_check IS NULL",
     )
     .bind(study.id.0)
@@ -35,6 +36,7 @@ pub async fn standing(db: &Db, study: &Study) -> Result<Standing> {
         metrics: row.try_get("metrics")?,
         votes: row.try_get("votes")?,
         evaluators: row.try_get("evaluators")?,
+        simulated_votes: row.try_get("simulated_votes")?,
         votes_last_hour: row.try_get("votes_last_hour")?,
     })
 }
