@@ -137,12 +137,25 @@ def rouge(blindpair: Path, articles: list[Article]) -> None:
         print(f"| {label} | {count:,} | {rate:,.0f} | {peer:.0f} | {rate / peer:.0f} | {run.mebibytes:.0f} MiB |")
 
 
-def qags(blindpair: Path, data: Path) -> None:
+def read_qags(data: Path) -> tuple[list[Article], Any]:
     """A summary is supported if at least two of its three crowd workers said so."""
     rows = [json.loads(line) for line in (data / "qags/mturk_xsum.jsonl").read_text(encoding="utf-8").splitlines()]
     judged = [row["summary_sentences"][0] for row in rows]
     articles = [Article(f"q{n}", row["article"], [], [judged[n]["sentence"]]) for n, row in enumerate(rows)]
-    supported = np.array([sum(r["response"] == "yes" for r in one["responses"]) >= 2 for one in judged])
+    return articles, np.array([sum(r["response"] == "yes" for r in one["responses"]) >= 2 for one in judged])
+
+
+def entailment_in_int8(blindpair: Path, data: Path) -> None:
+    """The timed runs of entailment have too few summaries to correlate."""
+    articles = read_qags(data)[0][:30]
+    metric = f"summac-ent:{DEBERTA}"
+    runs = [score(blindpair, articles, metric, "--precision", kind, language="en") for kind in ["f32", "int8"]]
+    both = [[run.scores[key] for key in runs[0].scores] for run in runs]
+    print(f"`summac-ent` in int8 against f32, {len(articles)} QAGS summaries: Pearson {np.corrcoef(both)[0, 1]:.4f}")
+
+
+def qags(blindpair: Path, data: Path) -> None:
+    articles, supported = read_qags(data)
     print("| QAGS, mDeBERTa | AUC | Time |\n|---|---|---|")
     for metric in ["support", "summac-ent"]:
         run = score(blindpair, articles, f"{metric}:{DEBERTA}", language="en")
@@ -284,7 +297,7 @@ def main() -> None:
     parser.add_argument("--blindpair", type=Path, required=True)
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--only", nargs="+", default=["bertscore", "mpnet", "deberta", "xlm-r", "rouge", "qags"])
-    parser.add_argument("--onnx", action="store_true", help="also export each model, and time ONNX Runtime's int8")
+    parser.add_argument("--onnx", action=argparse.BooleanOptionalAction, default=True, help="time ONNX Runtime's int8")
     arguments = parser.parse_args()
     torch.set_num_threads(len(os.sched_getaffinity(0)))
     articles = norsumm(arguments.data)
@@ -299,6 +312,9 @@ def main() -> None:
     print("| int8 | Ratio to best | Pearson with f32 | ONNX Runtime int8 | Memory |\n" + "|---" * 10 + "|")
     for metric, some, load in (works[name] for name in arguments.only if name in works):
         compare(arguments.blindpair, metric, some, load(some), arguments.onnx)
+    if "deberta" in arguments.only:
+        print()
+        entailment_in_int8(arguments.blindpair, arguments.data)
     if "rouge" in arguments.only:
         print()
         rouge(arguments.blindpair, articles)
