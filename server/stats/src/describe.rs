@@ -30,13 +30,7 @@ pub fn quantile(sorted: &[f64], share: f64) -> Option<f64> {
     Some(below + (above - below) * position.fract())
 }
 
-/// Wilson's (1927) interval, for independent trials. Votes are not independent: use [`crate::Rate`] for them.
-pub fn proportion_interval(successes: f64, trials: usize) -> Option<Interval> {
-    let trials = (trials > 0).then_some(trials as f64)?;
-    Some(wilson(successes / trials, 0.0, trials, normal_quantile(1.0 - ALPHA / 2.0)))
-}
-
-/// The rates within `critical` standard errors of the one observed, give or take `correction`.
+/// Wilson's (1927) interval: the rates within `critical` standard errors of the one observed, give or take `correction`.
 pub(crate) fn wilson(rate: f64, correction: f64, trials: f64, critical: f64) -> Interval {
     let spread = critical * critical / trials;
     let low = |rate: f64| {

@@ -15,7 +15,7 @@ mod tie_calibration;
 pub use agreement::{Agreement, Judgement};
 pub use bradley_terry::{Comparison, Ranking, Strength};
 pub use correlation::{kendall, pearson, spearman};
-pub use describe::{Interval, mean, mean_interval, proportion_interval, quantile};
+pub use describe::{Interval, mean, mean_interval, quantile};
 pub use holm::holm;
 pub use length::length_adjusted;
 pub use rate::{MIN_CLUSTERS, Observation, Rate};

@@ -126,7 +126,6 @@ fn plain_summaries_are_those_of_scipy_and_statsmodels() {
     assert_matches(&ends(mean_interval(&y).unwrap()), "/independent/mean_interval");
     y.sort_by(f64::total_cmp);
     assert_matches(&[0.0, 0.25, 0.7, 1.0].map(|share| quantile(&y, share).unwrap()), "/independent/quantiles");
-    assert_matches(&ends(proportion_interval(138.0, 146).unwrap()), "/independent/interval_of_138_in_146");
     assert_matches(&holm(&oracle::<Vec<f64>>("/independent/p_values")), "/independent/holm");
     let independent_votes: f64 = oracle("/independent/votes_to_tell_60_from_50");
     assert_eq!(votes_needed(0.1, 2.5), (2.5 * independent_votes).ceil() as u64);

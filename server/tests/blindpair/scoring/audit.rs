@@ -82,7 +82,8 @@ async fn the_discrimination_test_counts_the_cases_that_the_true_summary_wins() {
     let found = audit(&product, &["--discriminate", "--metric", &metric]);
     let test = &found["discrimination"][0];
     assert_eq!((&test["cases"], &test["accuracy"], &found["consistency"]), (&json!(2), &json!(0.5), &Value::Null));
-    assert!((test["ci_low"].as_f64().unwrap() - 0.094_531).abs() < 1e-5);
+    // By hand: Wilson's bound for 0.5 less a correction of 0.25, on one effective case, with t = 4.303.
+    assert!((test["ci_low"].as_f64().unwrap() - 0.003_298).abs() < 1e-5);
 }
 
 #[tokio::test]

@@ -4,11 +4,11 @@ mod distribution;
 mod series;
 mod suggestion;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use blindpair_domain::Kind;
 use blindpair_domain::audit::{Consistency, Corpus, DEFAULT_THRESHOLD, Discrimination, Filter, THRESHOLD_STEPS};
-use blindpair_stats::{pearson, proportion_interval};
+use blindpair_stats::{Observation, Rate, pearson};
 
 pub use series::{Series, Value};
 
@@ -73,17 +73,27 @@ pub async fn discrimination(db: &Db, study: &Study) -> Result<Vec<Discrimination
     let mut outcomes = Vec::new();
     for (metric, signature) in tests {
         let trials = trials(db, study, &metric, &signature).await?;
-        let right = trials.iter().filter(|trial| trial.scores[0] > trial.scores[1]).count() as f64;
         let both = |pair: fn(&Trial) -> [f64; 2]| trials.iter().flat_map(pair).collect::<Vec<_>>();
-        outcomes.extend(proportion_interval(right, trials.len()).map(|interval| Discrimination {
+        outcomes.extend(accuracy(&trials).map(|rate| Discrimination {
             metric,
             signature,
             cases: trials.len(),
-            accuracy: right / trials.len() as f64,
-            ci_low: interval.low,
-            ci_high: interval.high,
+            accuracy: rate.estimate,
+            ci_low: rate.interval().low,
+            ci_high: rate.interval().high,
             pearson_with_rouge1: pearson(&both(|trial| trial.scores), &both(|trial| trial.overlaps)),
         }));
     }
     Ok(outcomes)
+}
+
+/// One summary can be the decoy in many cases, which then go together as one evaluator's votes do.
+fn accuracy(trials: &[Trial]) -> Option<Rate> {
+    let mut decoys = HashMap::new();
+    let observe = |(article, trial): (u32, &Trial)| Observation {
+        article,
+        evaluator: *decoys.entry(trial.summaries[1]).or_insert(article),
+        value: f64::from(trial.scores[0] > trial.scores[1]),
+    };
+    Rate::of((0..).zip(trials).map(observe).collect())
 }
