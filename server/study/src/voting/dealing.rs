@@ -1,7 +1,7 @@
 //! Chooses an evaluator's next pair and its sides.
 //!
 //! The least shown model comes first. Among its pairs on articles that the evaluator has not seen, the least
-//! used wins, then the least shown rival, then the least shown article.
+//! used wins, then the one whose rival and article have been shown least.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::RangeInclusive;
@@ -113,7 +113,9 @@ impl Visit<'_> {
         }
         // Without this the first language would win every tie.
         contenders.shuffle(&mut rand::rng());
-        let best = contenders.into_iter().min_by_key(|c| (c.uses, self.ledger.uses(c.pair.system_y), c.article_uses));
+        // A rival comes round far more often than an article does, so the article weighs double.
+        let best =
+            contenders.into_iter().min_by_key(|c| (c.uses, self.ledger.uses(c.pair.system_y) + 2 * c.article_uses));
         Ok(best.map(|contender| contender.pair))
     }
 

@@ -97,12 +97,12 @@ async fn early_votes_spread_over_pairs_and_articles_with_a_fifth_repeated() {
     for _ in 0..15 {
         poll.join().await.vote_on(12).await;
     }
-    let votes = |by| format!("SELECT COUNT(*) FROM ballots WHERE state = 'voted' GROUP BY {by} ORDER BY 1");
+    let votes = |by| format!("SELECT COUNT(*) FROM ballots WHERE counted = 1 GROUP BY {by} ORDER BY 1");
     let by_pair = poll.rows::<(i64,)>(&votes("pair_id")).await;
     let repeated = by_pair.iter().filter(|votes| votes.0 > 1).count() as f64 / by_pair.len() as f64;
     assert!(by_pair.len() >= 140 && (0.15..=0.25).contains(&repeated), "{} pairs, {repeated} repeated", by_pair.len());
     let by_article = poll.rows::<(i64,)>(&votes("article_id")).await;
-    println!("{by_article:?}");
+    println!("{by_article:?} {repeated}");
     assert!(by_article.len() == 30 && by_article[0].0 >= 3 && by_article[29].0 <= 9, "{by_article:?}");
 }
 
