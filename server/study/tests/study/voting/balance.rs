@@ -102,8 +102,10 @@ async fn early_votes_spread_over_pairs_and_articles_with_a_fifth_repeated() {
     let repeated = by_pair.iter().filter(|votes| votes.0 > 1).count() as f64 / by_pair.len() as f64;
     assert!(by_pair.len() >= 140 && (0.15..=0.25).contains(&repeated), "{} pairs, {repeated} repeated", by_pair.len());
     let by_article = poll.rows::<(i64,)>(&votes("article_id")).await;
-    println!("{by_article:?} {repeated}");
-    assert!(by_article.len() == 30 && by_article[0].0 >= 3 && by_article[29].0 <= 9, "{by_article:?}");
+    // Articles drawn at random would have a variance near their mean, which is 6.5.
+    let mean = by_article.iter().map(|uses| uses.0 as f64).sum::<f64>() / 30.0;
+    let variance = by_article.iter().map(|uses| (uses.0 as f64 - mean).powi(2)).sum::<f64>() / 30.0;
+    assert!(by_article.len() == 30 && variance < 2.0, "{by_article:?}");
 }
 
 #[tokio::test]
